@@ -1,0 +1,87 @@
+"""Texts with their labels."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from numbers import Integral
+
+from course_lib.datasets import _splits
+from course_lib.datasets._statement import Statement
+
+
+class Dataset:
+    """Labelled texts: `texts[i]` has the label `labels[i]`.
+
+    The two lists are yours to change. Splits and samples always come from the rows that the set was made with.
+
+    >>> data = Dataset(["warm", "dull", "Dull"], ["positive", "negative", "negative"], name="tiny")
+    >>> data
+    <Dataset tiny: 3 texts; 2 negative, 1 positive>
+    >>> data.classes
+    ['negative', 'positive']
+    """
+
+    def __init__(
+        self, texts: Iterable[str], labels: Iterable[str], *, name: str = "unnamed", statement: Statement | None = None
+    ) -> None:
+        if isinstance(texts, str) or isinstance(labels, str):
+            raise TypeError("Give the texts and the labels as two lists, not as a single string.")
+        self._texts, self._labels = tuple(texts), tuple(labels)
+        if len(self._texts) != len(self._labels):
+            raise ValueError(f"There are {len(self._texts)} texts but {len(self._labels)} labels: give each text one.")
+        for row, text in enumerate(self._texts):
+            if not isinstance(text, str):
+                raise TypeError(f"Text {row} is {text!r}, not a string: mend or drop that row.")
+        self.texts = list(self._texts)
+        self.labels = list(self._labels)
+        self.name = name
+        self.statement = statement
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __repr__(self) -> str:
+        counts = Counter(self._labels)
+        classes = ", ".join(f"{counts[label]:,} {label}" for label in self.classes)
+        if not 0 < len(counts) <= 5:
+            classes = f"{len(counts)} classes"
+        return f"<Dataset {self.name}: {len(self):,} text{'' if len(self) == 1 else 's'}; {classes}>"
+
+    @property
+    def classes(self) -> list[str]:
+        """The different labels, sorted."""
+        return sorted(set(self._labels))
+
+    @cached_property
+    def train(self) -> "Dataset":
+        """A fixed 80% of the different texts: stratified, shuffled, and sharing none with `test`."""
+        return self._take(_splits.split(self._texts, self._labels)[0], "train")
+
+    @cached_property
+    def test(self) -> "Dataset":
+        """The 20% of the different texts that `train` leaves out."""
+        return self._take(_splits.split(self._texts, self._labels)[1], "test")
+
+    def sample(self, n: int, seed: int = 0) -> "Dataset":
+        """Draw n rows, shuffled, with each class in proportion. With one seed, a larger sample holds a smaller one.
+
+        >>> Dataset(["a", "b", "c", "d"], ["x", "x", "y", "y"], name="tiny").sample(2)
+        <Dataset tiny (sample): 2 texts; 1 x, 1 y>
+        """
+        if not isinstance(n, Integral) or not 1 <= n <= len(self):
+            raise ValueError(f"Cannot sample {n!r} texts: n must be a whole number from 1 to {len(self):,}.")
+        if not isinstance(seed, Integral):
+            raise TypeError(f"The seed must be a whole number, such as 0, not {seed!r}.")
+        return self._take(_splits.sample(self._labels, int(n), int(seed)), "sample")
+
+    def without_repeats(self) -> "Dataset":
+        """Keep the first row of each text, in order. Texts that differ only in case or spacing are repeats.
+
+        >>> Dataset(["so dull", "warm", "So  dull"], ["x", "y", "x"]).without_repeats().texts
+        ['so dull', 'warm']
+        """
+        return self._take(_splits.distinct(self._texts), "no repeats")
+
+    def _take(self, rows: Collection[int], part: str) -> "Dataset":
+        texts, labels = [self._texts[row] for row in rows], [self._labels[row] for row in rows]
+        return Dataset(texts, labels, name=f"{self.name} ({part})", statement=self.statement)

@@ -80,8 +80,21 @@ def canvas(
 def titled_figure(title: str, size: tuple[float, float] = SIZE) -> Figure:
     """A figure with only its title. For several panels, call its `subplots` and `style` each."""
     figure = Figure(figsize=size, dpi=DPI, facecolor="white", layout=ConstrainedLayoutEngine(w_pad=0.1, h_pad=0.08))
-    lines = textwrap.fill(title, int(size[0] * 9.8))
-    figure.suptitle(lines, x=0.1 / size[0], ha="left", fontsize=11.5, fontweight="bold", color=INK, linespacing=1.3)
+    heading = figure.suptitle(
+        title,
+        x=0.1 / size[0],
+        ha="left",
+        fontsize=11.5,
+        fontweight="bold",
+        color=INK,
+        linespacing=1.3,
+        parse_math=False,
+    )
+    with _without_glyph_warnings():
+        for letters in range(int(size[0] * 11), 10, -3):  # letters differ in width, so narrow it until it fits
+            heading.set_text(textwrap.fill(title, letters))
+            if heading.get_window_extent().x1 < 0.98 * figure.bbox.x1:
+                break
     return figure
 
 

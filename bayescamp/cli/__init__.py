@@ -1,0 +1,33 @@
+"""The `bayescamp` command. Each module reads arguments and prints; the work is done elsewhere."""
+
+import sys
+
+import typer
+
+from bayescamp.cli import authoring
+from bayescamp.cli.common import complain
+from bayescamp.errors import CourseError
+
+app = typer.Typer(
+    help="A text-classification course, and a grader that names each mistake. Start with: bayescamp demo demo",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (authoring.build, authoring.init):
+    app.command()(command)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")  # a terminal that lacks a character is no reason to stop
+    try:
+        app(prog_name="bayescamp")
+    except CourseError as error:
+        complain(str(error))
+        sys.exit(1)
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        sys.exit(1)

@@ -1,0 +1,67 @@
+"""Commands that make and change a course."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayescamp.cli.common import HERE, CourseOption, console
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+
+
+def build(
+    lessons: Annotated[list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all.")] = None,
+    check: Annotated[bool, typer.Option("--check", help="Write nothing, and fail if a file is out of date.")] = False,
+    execute: Annotated[
+        bool, typer.Option("--execute", help="Also run the solutions, and store their outputs.")
+    ] = False,
+    folder: CourseOption = HERE,
+) -> None:
+    """Prove each exercise, and make notebooks/ from solutions/.
+
+    Example: bayescamp build 02
+    """
+    from bayescamp.lessons import running
+    from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
+    from bayescamp.records.gradebook import has_gradebook, open_gradebook
+    from bayescamp.records.lessons import register
+
+    if check and execute:
+        raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
+    course = Course.find(folder)
+    chosen = [Lesson.read(course, course.lesson(name)) for name in lessons or course.lessons]
+    refuse_twin_names(chosen)
+    drifted: list[Path] = []
+    for lesson in chosen:
+        lesson.prove()
+        changed = list(lesson.outdated()) if check else lesson.write()
+        if execute:
+            running.execute(lesson.solution, lesson.path)
+            changed += lesson.write()
+        if not check and has_gradebook(course):
+            with open_gradebook(course) as gradebook:
+                register(gradebook, lesson.name, lesson.path.stem, lesson.versions().master)
+        drifted += changed
+        mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
+        state = "up to date" if not changed else "out of date" if check else "written"
+        console.print(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
+    if not lessons and (strays := orphans(course)):
+        raise CourseError(f"notebooks/{strays[0].name} has no lesson in solutions/. Delete it, or restore the lesson.")
+    if check and drifted:
+        names = ", ".join(path.relative_to(course.root).as_posix() for path in drifted)
+        raise CourseError(
+            f"Out of date: {names}. Run `bayescamp build`, and edit only solutions/ and autograde_tests/."
+        )
+
+
+def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+    """Make a course of your own, with a secret seed, ready for nbgrader.
+
+    Example: bayescamp init my-course
+    """
+    from bayescamp.new_course import create_course
+
+    course = create_course(folder)
+    console.print(f"Made a course with {len(course.lessons)} lessons in {folder}.")
+    console.print("Hand out the folders in notebooks/. Keep solutions/ and autograde_tests/ to yourself.")

@@ -1,0 +1,91 @@
+"""A course folder: where its parts are, and which lessons it has."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from bayescamp.errors import CourseError
+
+CONFIG = "nbgrader_config.py"
+
+
+@dataclass(frozen=True)
+class Course:
+    root: Path
+
+    @classmethod
+    def find(cls, folder: Path) -> "Course":
+        """The course that `folder` is, or lies in."""
+        folder = folder.resolve()
+        for root in (folder, *folder.parents) if folder.is_dir() else ():
+            if (root / CONFIG).is_file() and (root / "autograde_tests").is_dir():
+                return cls(root)
+        raise CourseError(
+            f"{folder} is not in a course (a folder with {CONFIG} and autograde_tests). "
+            "Name one with --course, or make one with `bayescamp init DIR`."
+        )
+
+    @classmethod
+    def stock(cls) -> "Course":
+        """The course that comes with the package: package data in a wheel, the repository in a checkout."""
+        package = Path(__file__).resolve().parent
+        return cls(package / "stock" if (package / "stock").is_dir() else package.parent)
+
+    @property
+    def lessons(self) -> list[str]:
+        found = (self.root / "solutions").glob("[!.]*/*.ipynb")
+        return sorted({notebook.parent.name for notebook in found})
+
+    def lesson(self, wanted: str) -> str:
+        """A lesson's name, from its folder's name or its number."""
+        name = Path(wanted).name.removesuffix(".ipynb")
+        if name in self.lessons:
+            return name
+        numbered = [lesson for lesson in self.lessons if name.isdecimal() and _number(lesson) == int(name)]
+        if len(numbered) == 1:
+            return numbered[0]
+        if numbered:
+            raise CourseError(f"Lesson {wanted} could be {' or '.join(numbered)}. Give the whole name.")
+        raise CourseError(f"There is no lesson {wanted!r}. This course has: {', '.join(self.lessons)}.")
+
+    def solution(self, lesson: str) -> Path:
+        """The lesson's source. A lesson is one notebook, usually named after its folder."""
+        notebooks = sorted((self.root / "solutions" / lesson).glob("[!.]*.ipynb"))
+        if len(notebooks) != 1:
+            names = ", ".join(notebook.name for notebook in notebooks) or "none"
+            raise CourseError(f"solutions/{lesson} must hold exactly one notebook, and holds: {names}.")
+        return notebooks[0]
+
+    def handout(self, lesson: str) -> Path:
+        """The notebook that students get."""
+        return self.root / "notebooks" / lesson / self.solution(lesson).name
+
+    def tests(self, lesson: str) -> Path:
+        return self.root / "autograde_tests" / f"{lesson}.py"
+
+    @property
+    def seed_file(self) -> Path:
+        return self.root / "autograde_tests" / "seed.txt"
+
+    @property
+    def seed(self) -> str:
+        seed = self.seed_file.read_text(encoding="utf-8-sig").strip() if self.seed_file.is_file() else ""
+        if not seed:
+            raise CourseError(f"{self.seed_file} is missing or empty. Restore it, or write any secret text into it.")
+        return seed
+
+    @cached_property
+    def config(self) -> Any:
+        """nbgrader's configuration, as the course's file sets it."""
+        from traitlets.config import PyFileConfigLoader
+
+        try:
+            return PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
+        except Exception as error:
+            raise CourseError(f"{self.root / CONFIG} cannot be run: {type(error).__name__}: {error}") from error
+
+
+def _number(lesson: str) -> int | None:
+    prefix = lesson.partition("_")[0]
+    return int(prefix) if prefix.isdecimal() else None

@@ -1,0 +1,74 @@
+"""Give each exercise's two cells their nbgrader metadata, so that points are stated only in the declaration."""
+
+import ast
+from collections.abc import Iterator
+
+from nbformat import NotebookNode, from_dict
+
+from bayescamp.errors import CourseError
+from bayescamp.exercises.declare import Exercise
+from bayescamp.lessons.cells import awarded, role
+
+
+def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
+    """Update the notebook in place, and return the exercises in the order in which it asks them."""
+    asked: dict[str, Exercise] = {}
+    for position, test in enumerate(notebook.cells):
+        if (name := awarded(test)) is None:
+            continue
+        if name not in exercises:
+            raise CourseError(
+                f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, or delete its two cells."
+            )
+        if name in asked:
+            raise CourseError(f"{lesson} has two test cells for `{name}`. Delete one.")
+        if f'check("{name}")' not in test.source.replace("'", '"'):
+            raise CourseError(f'In {lesson}, the test cell of `{name}` must begin with check("{name}").')
+        answer = next((cell for cell in reversed(notebook.cells[:position]) if cell.cell_type == "code"), None)
+        if answer is None or "BEGIN SOLUTION" not in answer.source:
+            raise CourseError(
+                f"In {lesson}, the code cell before the test of `{name}` must hold its solution, between ### BEGIN SOLUTION and ### END SOLUTION."
+            )
+        asked[name] = exercise = exercises[name]
+        _set_role(answer, name, solution=True)
+        _set_role(test, f"{name}_test", grade=True, locked=True, points=exercise.points)
+        tags = [tag for tag in answer.metadata.pop("tags", []) if tag != "pencil"] + ["pencil"] * exercise.is_pencil
+        if tags:
+            answer.metadata["tags"] = tags
+    if unasked := [name for name in exercises if name not in asked]:
+        raise CourseError(
+            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add its two cells, or delete the declaration."
+        )
+    _refuse_shadowing(notebook, lesson, set(asked))
+    return list(asked.values())
+
+
+def _set_role(cell: NotebookNode, name: str, **settings: object) -> None:
+    plain = {"grade": False, "locked": False, "solution": False, "task": False, "schema_version": 3}
+    cell.metadata["nbgrader"] = from_dict(plain | {"grade_id": name} | settings)
+
+
+def _refuse_shadowing(notebook: NotebookNode, lesson: str, names: set[str]) -> None:
+    """A lesson's own cell must not replace a student's function, as importing the library's version would."""
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and not role(cell, "solution"):
+            try:
+                taken = names.intersection(_bound_names(ast.parse(cell.source)))
+            except SyntaxError:  # IPython's own syntax
+                continue
+            if taken:
+                raise CourseError(
+                    f"A cell of {lesson} binds `{min(taken)}`, which would replace the student's answer. Use another name there."
+                )
+
+
+def _bound_names(node: ast.AST) -> Iterator[str]:
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.FunctionDef | ast.ClassDef):
+            yield child.name
+        elif isinstance(child, ast.alias):
+            yield child.asname or child.name
+        elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
+            yield child.id
+        elif not isinstance(child, ast.comprehension):
+            yield from _bound_names(child)

@@ -1,0 +1,1 @@
+"""The term's records, all in nbgrader's gradebook."""

@@ -1,0 +1,60 @@
+"""Keep the gradebook's copy of a lesson in step with its source, even once there are submissions."""
+
+import json
+from typing import Any
+
+from nbformat import NotebookNode
+from nbgrader import api, utils
+
+from bayescamp.lessons.cells import grade_id
+
+
+def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: NotebookNode) -> None:
+    """What nbgrader's `SaveCells` does, in one transaction. Marks and comments on the cells that remain are kept."""
+    db = gradebook.db
+    assignment = db.query(api.Assignment).filter_by(name=lesson).one_or_none()
+    if assignment is None:
+        db.add(assignment := api.Assignment(lesson, course_id=gradebook.course_id))
+    notebook = next(iter(assignment.notebooks), None)
+    if notebook is None:
+        db.add(notebook := api.Notebook(assignment=assignment))
+    notebook.name = notebook_name
+    notebook.kernelspec = json.dumps(master.metadata.get("kernelspec"), sort_keys=True)
+
+    wanted = _rows(master)
+    present = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells, *notebook.source_cells]
+    for row in present:
+        if (columns := wanted.pop((type(row), row.name), None)) is None:
+            for entry in [*(getattr(row, "grades", None) or []), *(getattr(row, "comments", None) or []), row]:
+                db.delete(entry)
+        else:
+            for column, value in columns.items():
+                setattr(row, column, value)
+    for (table, name), columns in wanted.items():
+        db.add(row := table(name=name, notebook=notebook, **columns))
+        for submitted in notebook.submissions:
+            if table in (api.GradeCell, api.TaskCell):
+                db.add(api.Grade(cell=row, notebook=submitted))
+            if table in (api.SolutionCell, api.TaskCell):
+                db.add(api.Comment(cell=row, notebook=submitted))
+    db.commit()
+
+
+def _rows(master: NotebookNode) -> dict[tuple[Any, str], dict[str, Any]]:
+    rows: dict[tuple[Any, str], dict[str, Any]] = {}
+    for cell in master.cells:
+        if (name := grade_id(cell)) is None:
+            continue
+        settings = cell.metadata.nbgrader
+        for table, applies in ((api.GradeCell, utils.is_grade), (api.TaskCell, utils.is_task)):
+            if applies(cell):
+                rows[table, name] = {"max_score": float(settings["points"]), "cell_type": cell.cell_type}
+        if utils.is_solution(cell):
+            rows[api.SolutionCell, name] = {}
+        rows[api.SourceCell, name] = {
+            "cell_type": cell.cell_type,
+            "locked": utils.is_locked(cell),
+            "source": cell.source,
+            "checksum": settings.get("checksum"),
+        }
+    return rows

@@ -1,0 +1,18 @@
+"""The nbgrader settings that every course shares, kept here so that a course's own file can stay as it is."""
+
+from pathlib import Path
+from typing import Any
+
+
+def configure(c: Any, config_file: str) -> None:
+    """Set up nbgrader's configuration `c` for the course whose `nbgrader_config.py` is `config_file`."""
+    from bayescamp.lessons.student_version import preprocessors  # imports nbgrader, which `award` must not wait for
+
+    c.CourseDirectory.root = str(Path(config_file).resolve().parent)
+    c.CourseDirectory.source_directory = "solutions"
+    c.CourseDirectory.release_directory = "notebooks"
+    c.GenerateAssignment.preprocessors = preprocessors()
+    c.ClearSolutions.text_stub = "*Double-click this cell and replace this line with your answer.*"
+    # nbgrader gives 0 to a cell that writes to stderr, even a warning from a right answer.
+    c.IgnorePattern.enabled = True
+    c.IgnorePattern.pattern = r"[\s\S]"

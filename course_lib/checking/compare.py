@@ -1,0 +1,130 @@
+"""Whether two plain values are the same answer, and where they first differ."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from course_lib.checking.plain import Opaque, show
+
+
+@dataclass(frozen=True)
+class Tolerance:
+    """How far a number may be off. `absolute` is only for sums that cancel: it would accept 0 for a tiny product."""
+
+    relative: float = 1e-7
+    absolute: float = 0.0
+
+    def accepts(self, expected: Any, received: Any) -> bool:
+        if expected == received:
+            return True
+        if isinstance(expected, int) and isinstance(received, int):
+            return False
+        try:
+            return math.isclose(expected, received, rel_tol=self.relative, abs_tol=self.absolute)
+        except OverflowError:
+            return False
+
+
+class Flaw(NamedTuple):
+    """What is wrong with one answer.
+
+    `text` is a sentence for the student. A property also names the `rule` that was broken, by which known mistakes are
+    recognized, and may say in words what was `expected`.
+    """
+
+    text: str
+    rule: str = ""
+    expected: str = ""
+
+
+TYPE, SHAPE = "type", "shape"
+
+
+def is_number(value: Any) -> bool:
+    return isinstance(value, int | float | Fraction)
+
+
+def kind_of(value: Any) -> str:
+    """The type of a plain value, in words."""
+    if value is None:
+        return "None"
+    if isinstance(value, Opaque):
+        return f"an object of another kind ({value.description})"
+    if isinstance(value, bool):
+        return "True or False"
+    if is_number(value):
+        return "a number"
+    names: dict[type, str] = {str: "a string", list: "a list or array", tuple: "a tuple", dict: "a dict"}
+    return names.get(type(value), "a set")
+
+
+def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = "") -> Flaw | None:
+    """The first difference that matters, or None. Lists and tuples are alike, and counts of zero may be left out."""
+    place = f"result{where}" if where else "The result"
+    if is_number(expected) and is_number(received):
+        same = tolerance.accepts(expected, received) or (expected != expected and received != received)
+    elif isinstance(expected, list | tuple) and isinstance(received, list | tuple):
+        if len(expected) != len(received):
+            return Flaw(f"{place} should have length {len(expected)}, not {len(received)}.", SHAPE)
+        return _first(((f"{where}[{i}]", *pair) for i, pair in enumerate(zip(expected, received))), tolerance)
+    elif isinstance(expected, dict) and isinstance(received, dict):
+        return _dict_difference(expected, received, tolerance, where, place)
+    elif isinstance(expected, set) and isinstance(received, set | list | tuple):
+        return _set_difference(expected, received, place)
+    elif kind_of(expected) == kind_of(received):
+        same = expected == received
+    else:
+        return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
+    if same:
+        return None
+    return Flaw(f"{place} should be {show(expected, 80)}, not {show(received, 80)}." if where else "")
+
+
+def _first(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | None:
+    for where, expected, received in triples:
+        if flaw := difference(expected, received, tolerance, where):
+            return flaw
+    return None
+
+
+def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where: str, place: str) -> Flaw | None:
+    if all(type(count) is int for count in expected.values()):
+        expected = {key: count for key, count in expected.items() if count != 0}
+        received = {key: count for key, count in received.items() if count != 0 or key in expected}
+    for key in expected:
+        if key not in received:
+            return Flaw(f"{place} lacks the key {show(key, 80)}.")
+    for key in received:
+        if key not in expected:
+            return Flaw(f"{place} should not have the key {show(key, 80)}.")
+    return _first(((f"{where}[{key!r}]", value, received[key]) for key, value in expected.items()), tolerance)
+
+
+def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:
+    items = [tuple(item) if isinstance(item, list) else item for item in received]
+    for item in sorted(expected, key=repr):
+        if item not in items:
+            return Flaw(f"{place} lacks {show(item, 80)}.")
+    wanted = list(expected)
+    for item in sorted(items, key=repr):
+        if item not in wanted:
+            return Flaw(f"{place} should not hold {show(item, 80)}.")
+    return Flaw(f"{place} should hold each item once.") if len(items) != len(expected) else None
+
+
+def number_pairs(expected: Any, received: Any) -> list[tuple[float, float]] | None:
+    """The numbers of two values, side by side; None if they are not built alike."""
+    if is_number(expected) and is_number(received):
+        try:
+            return [(float(expected), float(received))]
+        except OverflowError:
+            return None
+    if isinstance(expected, dict) and isinstance(received, dict) and expected.keys() == received.keys():
+        parts = [number_pairs(value, received[key]) for key, value in expected.items()]
+    elif isinstance(expected, list | tuple) and isinstance(received, list | tuple) and len(expected) == len(received):
+        parts = [number_pairs(*pair) for pair in zip(expected, received)]
+    else:
+        return [] if expected == received else None
+    return None if None in parts else [pair for part in parts for pair in part or []]

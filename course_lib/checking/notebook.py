@@ -1,0 +1,99 @@
+"""What a lesson's cells call: `check`, `needs` and `progress`."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from course_lib.checking import spec as specs
+from course_lib.checking.calling import answer
+from course_lib.checking.cards import Card, progress_card, verdict_card
+from course_lib.checking.spec import Spec
+from course_lib.checking.verdict import Verdict, judge
+
+# Where the notebook was when it first imported the library, whatever `os.chdir` does afterwards.
+NOTEBOOK_FOLDER = Path.cwd()
+
+
+class NotYet(AssertionError):
+    """Stops a cell with a message and no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return str(self).splitlines()
+
+
+def check(name: str) -> None:
+    """Test your answer to the exercise `name`. A failure shows the simplest failing input and, if it can, a hint."""
+    execution = os.environ.get("NBGRADER_EXECUTION")
+    if execution == "autograde":
+        return  # the hidden test repeats these cases, and raising here would cost the groups that pass
+    verdict = _judge(_find(name), sys._getframe(1).f_globals)
+    card = verdict_card(verdict)
+    if verdict.status == "passed":
+        show(card)
+    elif execution == "validate" or verdict.status == "unwritten" or notebook_shell() is None:
+        raise NotYet(card.text)
+    else:
+        show(card)
+        raise NotYet("Change your answer, run its cell, then run this check again.")
+
+
+def needs(*names: str) -> None:
+    """Stop the cell, saying why, unless the exercises that it builds on pass."""
+    namespace = sys._getframe(1).f_globals
+    waiting = [f"`{name}`" for name in names if _judge(_find(name), namespace).status != "passed"]
+    if waiting:
+        ending = "its check passes" if len(waiting) == 1 else "their checks pass"
+        raise NotYet(f"○ This cell needs your {' and '.join(waiting)}. Run it again when {ending}.")
+
+
+def progress(lesson: str) -> None:
+    """Sum up which of the lesson's exercises pass."""
+    namespace = sys._getframe(1).f_globals
+    for name, exercises in _lessons():
+        if name == lesson:
+            return show(progress_card([_judge(spec, namespace) for spec in exercises.values()]))
+    raise _not_found(f"lesson {lesson}")
+
+
+def notebook_shell() -> Any:
+    """IPython's shell, or None outside it."""
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def show(card: Card) -> None:
+    if shell := notebook_shell():
+        shell.display_pub.publish(card._repr_mimebundle_())
+    else:
+        print(card.text)
+
+
+def _judge(spec: Spec, namespace: Mapping[str, Any]) -> Verdict:
+    return judge(spec, partial(answer, namespace))
+
+
+def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:
+    for folder in dict.fromkeys([Path.cwd(), NOTEBOOK_FOLDER]):
+        if (folder / specs.FILE_NAME).is_file():
+            try:
+                yield specs.read(folder / specs.FILE_NAME)
+            except ValueError as error:
+                raise NotYet(str(error)) from None
+
+
+def _find(name: str) -> Spec:
+    if not isinstance(name, str):
+        raise NotYet(f'Give the exercise\'s name in quotes, as in check("{getattr(name, "__name__", "priors")}").')
+    for _, exercises in _lessons():
+        if name in exercises:
+            return exercises[name]
+    raise _not_found(f"exercise `{name}`")
+
+
+def _not_found(what: str) -> NotYet:
+    return NotYet(
+        f"The checks for {what} were not found. Is the name as it was handed out, and is the lesson's "
+        f"{specs.FILE_NAME} in the same folder as the notebook?"
+    )

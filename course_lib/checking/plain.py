@@ -1,0 +1,201 @@
+"""Plain data: what arguments and answers become on their way between the student's code and the verdict.
+
+`encode` gives tagged JSON, so nothing that a student's object does (a custom `__eq__`, say) reaches the comparison.
+"""
+
+import importlib
+import itertools
+import math
+import numbers
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+Json = Any
+
+_MOST_ITEMS = 200_000
+_MOST_BITS = 10_000
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Something that is not plain data. It is a right answer to nothing."""
+
+    description: str
+
+    def __repr__(self) -> str:
+        return f"<{self.description}>"
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def encode_argument(value: Any) -> Json:
+    """An argument, keeping its type: arrays, Counters, seeded generators and course_lib's functions survive."""
+    if isinstance(value, np.ndarray):
+        return {"$array": [encode_argument(value.ravel().tolist()), value.dtype.str, list(value.shape)]}
+    if isinstance(value, np.random.Generator):
+        return {"$rng": value.bit_generator.seed_seq.entropy}  # type: ignore[attr-defined]
+    if isinstance(value, Counter):
+        return {"$counter": [[encode_argument(key), encode_argument(count)] for key, count in value.items()]}
+    if callable(value):
+        return {"$helper": helper_name(value)}
+    if not isinstance(value, _ARGUMENT_TYPES):
+        raise TypeError(f"a {type(value).__name__} is not plain data")
+    return _encode(value, encode_argument)
+
+
+_ARGUMENT_TYPES = (type(None), numbers.Number, np.generic, str, list, tuple, set, frozenset, dict)
+
+
+def helper_name(function: Any) -> str:
+    """`module:name` of a function that another process can find in course_lib."""
+    module, name = getattr(function, "__module__", None) or "", getattr(function, "__qualname__", repr(function))
+    if not module.startswith("course_lib.") or not name.isidentifier():
+        raise TypeError(f"{name} is not a named function of course_lib")
+    return f"{module}:{name}"
+
+
+def encode_answer(value: Any) -> Json:
+    """An answer, with its form forgotten: arrays and generators become lists, Counters and Series dicts."""
+    seen = itertools.count()
+
+    def reduce(item: Any) -> Json:
+        if next(seen) > _MOST_ITEMS or (isinstance(item, str) and len(item) > _MOST_ITEMS):
+            raise _TooLarge
+        return _encode(item if type(item) in _BUILT_IN else _unwrap(item), reduce)
+
+    try:
+        return reduce(value)
+    except (_TooLarge, RecursionError):
+        return {"$opaque": f"{type(value).__name__} that is far too large"}
+
+
+_BUILT_IN = {type(None), bool, int, float, str, list, tuple, dict}
+
+
+def _unwrap(value: Any) -> Any:
+    """The contents of a NumPy, SciPy or pandas container."""
+    library = type(value).__module__.partition(".")[0]
+    if library == "scipy" and hasattr(value, "toarray"):
+        value = value.toarray()
+    elif library == "pandas" and hasattr(value, "to_numpy"):
+        labelled = type(value).__name__ == "Series" and type(value.index).__name__ != "RangeIndex"
+        value = value.to_dict() if labelled else value.to_numpy()
+    if isinstance(value, np.ndarray):
+        if value.size > _MOST_ITEMS:
+            raise _TooLarge
+        return value.tolist()
+    return value
+
+
+def _encode(value: Any, inner: Any) -> Json:
+    if value is None or value is True or value is False:
+        return value
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, float):
+        number = float(value)
+        return number if math.isfinite(number) else {"$float": repr(number)}
+    if isinstance(value, int):
+        return int(value) if value.bit_length() < _MOST_BITS else {"$opaque": "enormous integer"}
+    if isinstance(value, list):
+        return [inner(item) for item in value]
+    if isinstance(value, tuple):
+        return {"$tuple": [inner(item) for item in value]}
+    if isinstance(value, Mapping):
+        pairs: list[Any] = [[inner(key), inner(item)] for key, item in value.items()]
+        simple = all(isinstance(key, str) and not key.startswith("$") for key, _ in pairs)
+        return dict(pairs) if simple else {"$dict": pairs}
+    if isinstance(value, set | frozenset):
+        return {"$set": sorted((inner(item) for item in value), key=repr)}
+    if isinstance(value, Fraction) and max(value.numerator.bit_length(), value.denominator.bit_length()) < _MOST_BITS:
+        return {"$fraction": [int(value.numerator), int(value.denominator)]}
+    if isinstance(value, np.bool_ | np.integer):
+        return value.item()
+    if isinstance(value, numbers.Real | Decimal):
+        return _encode(float(value), inner)
+    if isinstance(value, Iterable) and not isinstance(value, bytes | type):
+        return [inner(item) for item in value]
+    return {"$opaque": "ellipsis" if value is ... else type(value).__name__}
+
+
+def decode_answer(data: Json) -> Any:
+    """Plain Python values. Safe on whatever a student's process sends: it imports and calls nothing."""
+    return _decode(data, decode_answer)
+
+
+def decode_argument(data: Json) -> Any:
+    """A fresh copy of what `encode_argument` was given."""
+    match data:
+        case {"$array": [items, dtype, shape]}:
+            return np.array(decode_argument(items), dtype=dtype).reshape(shape)
+        case {"$rng": seed}:
+            return np.random.default_rng(seed)
+        case {"$counter": pairs}:
+            return Counter({decode_argument(key): decode_argument(count) for key, count in pairs})
+        case {"$helper": str(name)} if name.startswith("course_lib."):
+            module, _, function = name.partition(":")
+            return getattr(importlib.import_module(module), function)
+    return _decode(data, decode_argument)
+
+
+def _decode(data: Json, inner: Any) -> Any:
+    if type(data) is list:
+        return [inner(item) for item in data]
+    if type(data) is not dict:
+        return data
+    if len(data) == 1:
+        match data:
+            case {"$float": text}:
+                return float(text)
+            case {"$fraction": [numerator, denominator]}:
+                return Fraction(numerator, denominator)
+            case {"$tuple": items}:
+                return tuple(inner(item) for item in items)
+            case {"$set": items}:
+                return {_hashable(inner(item)) for item in items}
+            case {"$dict": pairs}:
+                return {_hashable(inner(key)): inner(item) for key, item in pairs}
+            case {"$opaque": description}:
+                return Opaque(str(description))
+    return {key: inner(item) for key, item in data.items()}
+
+
+def _hashable(value: Any) -> Any:
+    if isinstance(value, list | tuple):
+        return tuple(_hashable(item) for item in value)
+    if isinstance(value, dict):
+        return Opaque("dict")
+    return frozenset(value) if isinstance(value, set) else value
+
+
+def show(value: Any, limit: int = 600) -> str:
+    """A value as a student would type it, cut off at `limit` characters."""
+    text = _show(value)
+    return text if len(text) <= limit else text[:limit] + " …"
+
+
+def _show(value: Any) -> str:
+    if isinstance(value, float):
+        return repr(float(f"{value:.8g}"))
+    if isinstance(value, np.ndarray):
+        return f"np.array({_show(value.tolist())})"
+    if isinstance(value, np.random.Generator):
+        return f"np.random.default_rng({encode_argument(value)['$rng']})"
+    if isinstance(value, dict):
+        text = "{" + ", ".join(f"{_show(key)}: {_show(item)}" for key, item in value.items()) + "}"
+        return f"Counter({text})" if isinstance(value, Counter) else text
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_show, value)) + "]"
+    if isinstance(value, tuple):
+        return "(" + ", ".join(map(_show, value)) + (",)" if len(value) == 1 else ")")
+    if isinstance(value, set | frozenset):
+        return "{" + ", ".join(sorted(map(_show, value))) + "}" if value else "set()"
+    return value.__name__ if callable(value) else repr(value)

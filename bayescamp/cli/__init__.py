@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bayescamp.cli import authoring
+from bayescamp.cli import authoring, grading, learning
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -15,7 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (authoring.build, authoring.init):
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
+for command in (grading.demo, authoring.init, authoring.build, grading.grade):
     app.command()(command)
 
 

@@ -125,8 +125,8 @@ def _wrong_form(trial: Trial) -> Diagnosis | None:
     if flaw and flaw.rule == TYPE and not trial.reply.get("returns_in_loop"):
         return Diagnosis(
             "wrong type or shape",
-            "The form of your result is off, whatever its values. Compare the brackets in the expected and the received "
-            "value, and reread what the exercise says the function returns.",
+            "The form of your result is off, whatever its values. Compare the expected and the received value, brackets "
+            "and quotes included, and reread what the exercise says the function returns.",
         )
     return None
 

@@ -1,0 +1,33 @@
+# Each target sets up what it needs in .venv. README.md gives the same commands without make.
+PYTHON ?= python3
+BIN := .venv/bin
+READY := .venv/.ready
+
+.PHONY: demo lab test lint build benchmarks
+
+demo: $(READY)  ## grade a sample class, in demo/
+	$(BIN)/bayescamp demo demo
+
+lab: $(READY)  ## open the first lesson, in work/
+	$(BIN)/bayescamp lab work
+
+test: $(READY)  ## the tests, the doctests, and the solutions under nbval
+	$(BIN)/pytest -n 2
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+build: $(READY)  ## notebooks/ from solutions/
+	$(BIN)/bayescamp build
+
+benchmarks: $(READY)
+	$(BIN)/python benchmarks/lessons.py
+
+$(READY): pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Bayescamp needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	@echo "Installing into .venv. This takes a minute or two, once."
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@

@@ -1,0 +1,47 @@
+"""The command for working through the lessons."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+from urllib.parse import quote
+
+import typer
+
+from bayescamp.cli.common import console
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+
+
+def lab(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your work is kept.")] = Path("work"),
+    source: Annotated[Path | None, typer.Option("--course", metavar="DIR", help="Take the lessons from here.")] = None,
+) -> None:
+    """Copy the lessons to a work folder, never over your work, and open JupyterLab on the first.
+
+    Options after DIR go to JupyterLab.
+
+    Example: bayescamp lab my-work --no-browser --port 8890
+    """
+    from jupyterlab.labapp import LabApp
+
+    from bayescamp.workspace import fill_workspace
+
+    options = list(context.args)
+    if str(folder).startswith("-"):
+        folder, options = Path("work"), [str(folder), *options]
+    first = fill_workspace(Course.find(source) if source else _nearest_course(), folder)
+    console.print(f"Your notebooks are in {folder}. Press Ctrl-C twice here to stop JupyterLab.")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        options.append("--allow-root")
+    os.chdir(folder)
+    sys.argv = ["jupyter-lab"]
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}", *options])
+
+
+def _nearest_course() -> Course:
+    try:
+        return Course.find(Path.cwd())
+    except CourseError:
+        return Course.stock()

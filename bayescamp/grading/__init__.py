@@ -1,0 +1,1 @@
+"""Grading: from `submitted/` to the gradebook, `autograded/` and `feedback/`."""

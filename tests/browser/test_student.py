@@ -1,0 +1,45 @@
+def cell(page, text):
+    return page.locator(".jp-CodeCell:visible").filter(has=page.locator(".cm-content", has_text=text)).first
+
+
+def run(page, text, source=None):
+    cell(page, text).locator(".cm-content").click()
+    if source:
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(source)
+    page.keyboard.press("Control+Enter")
+
+
+def run_all(page):
+    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    cell(page, 'progress("').get_by_text("exercises pass.").wait_for()
+
+
+def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, page, tmp_path):
+    page.goto(f"{lab}/?token=test")  # opens the first lesson by itself
+    run_all(page)
+    assert "0 of 3 exercises pass" in cell(page, 'progress("').inner_text()
+
+    check = cell(page, 'check("count_matches")')
+    run(page, "def count_matches", "def count_matches(words, cues):\n    return len(set(words) & set(cues))")
+    run(page, 'check("count_matches")')
+    check.get_by_text("Hint.").wait_for()
+    assert "Expected" in check.inner_text() and "Traceback" not in check.inner_text()
+    page.screenshot(path=tmp_path / "hint.png")
+
+    run(page, "def count_matches", "def count_matches(words, cues):\n    return sum(w in cues for w in words)")
+    run(page, 'check("count_matches")')
+    check.get_by_text("passes.").wait_for()
+
+    page.goto(f"{lab}/lab/tree/02_smoothing/02_smoothing.ipynb?reset")
+    run_all(page)
+    widget = page.locator(".jp-CodeCell:visible", has=page.locator(".noUi-handle")).last
+    before = widget.locator(".widget-html img").get_attribute("src")
+    widget.locator(".noUi-handle").press("ArrowLeft")
+    image = widget.locator(".widget-html img").element_handle()
+    page.wait_for_function("([image, old]) => !image.isConnected || image.src !== old", arg=[image, before])
+    assert widget.locator(".widget-html img").get_attribute("src") != before
+    widget.scroll_into_view_if_needed()
+    page.screenshot(path=tmp_path / "slider.png")

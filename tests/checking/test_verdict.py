@@ -1,0 +1,183 @@
+import json
+import linecache
+import math
+from functools import partial
+
+import pytest
+from support import toy_tests
+
+from bayescamp import exercise
+from bayescamp.exercises.compile import compile_exercise
+from course_lib.checking import spec as specs
+from course_lib.checking.calling import answer
+from course_lib.checking.cards import verdict_card
+from course_lib.checking.properties import any_order, one_of, zeros_optional
+from course_lib.checking.verdict import judge
+
+RIGHT = "{c: labels.count(c) / len(labels) for c in labels}"
+
+
+def verdict_on(source, declared=toy_tests.shares, seed="test"):
+    namespace = {"math": math, "__name__": "__main__"}
+    linecache.cache["<cell>"] = (len(source), None, source.splitlines(keepends=True), "<cell>")
+    exec(compile(source, "<cell>", "exec"), namespace)
+    return judge(compile_exercise(declared, seed), partial(answer, namespace))
+
+
+def each_share(expression):
+    return f"def shares(labels):\n    return {{c: {expression} for c, p in {RIGHT}.items()}}"
+
+
+@pytest.mark.parametrize(
+    ("source", "mistake"),
+    [
+        (f"def shares(labels):\n    print({RIGHT})", "no return value"),
+        (f"def shares(labels):\n    return list({RIGHT}.values())", "wrong type or shape"),
+        (f"def shares(labels, n):\n    return {RIGHT}", "parameters changed"),
+        (f"def shares(labels):\n    labels.sort()\n    return {RIGHT}", "changes its input"),
+        (f"def shares(new, labels=[]):\n    labels += new\n    return {RIGHT}", "differs from call to call"),
+        (f"labels = ['a', 'b']\ndef shares(ls):\n    return {RIGHT}", "reads a notebook variable"),
+        ("def shares(labels):\n    return {'a': 0.5}", "ignores its input"),
+        (
+            "def shares(labels):\n    for c in labels:\n        return {c: labels.count(c) / len(labels)}",
+            "return inside the loop",
+        ),
+        ("def shares(labels):\n    return Counter(labels)", "raises NameError"),
+        ("def shares(labels):\n    raise SystemExit", "raises SystemExit"),
+        ("shares = {'a': 1}", "name reused"),
+        (each_share("-p"), "sign"),
+        (each_share("p / 2"), "constant factor"),
+        (each_share("p * 100"), "percentage"),
+        (each_share("1 / p"), "upside down"),
+        (each_share("math.log(p)"), "log for probability"),
+        (each_share("round(p, 4)"), "rounding"),
+        (each_share("math.nan if p > 0.6 else p"), "not a number"),
+        (each_share("labels.count(c) / len(set(labels))"), "divided by classes"),
+    ],
+)
+def test_slips_are_named(source, mistake):
+    verdict = verdict_on(source)
+    assert (verdict.status, verdict.mistake) == ("failed", mistake)
+    assert verdict.hint and verdict.score(3) < 3
+
+
+@pytest.mark.parametrize(
+    ("body", "mistake"),
+    [
+        ("math.log2(a / b)", "log base 2"),
+        ("math.log10(a / b)", "log base 10"),
+        ("a / b", "probability for log"),
+        ("math.log(b / a)", "a and b swapped"),
+    ],
+)
+def test_slips_with_logarithms_are_named(body, mistake):
+    @exercise(points=1)
+    def log_ratio(a, b):
+        return math.log(a) - math.log(b)
+
+    log_ratio.example(1, 2)
+    log_ratio.cases("typical")(lambda rng: dict(a=rng.random(), b=rng.random()))
+    assert verdict_on(f"def log_ratio(a, b):\n    return {body}", log_ratio).mistake == mistake
+
+
+def test_groups_share_the_points_and_the_smallest_failure_is_shown():
+    verdict = verdict_on("def shares(labels):\n    return {c: labels.count(c) / len(labels) for c in 'ab'}")
+    assert verdict.groups == {"two classes": True, "three classes": False}
+    assert verdict.score(3) == 1.5
+    failing = [
+        case.arguments[0] for case in compile_exercise(toy_tests.shares, "test").cases if "c" in case.arguments[0]
+    ]
+    assert verdict.evidence["Call"] == f"shares(labels={min(failing, key=len)})"
+
+
+def test_failing_only_an_example_still_costs_points():
+    verdict = verdict_on(f"def shares(labels):\n    return {{}} if labels == ['a', 'a', 'b'] else {RIGHT}")
+    assert verdict.score(3) == 1.5
+
+
+def test_noise_on_the_way_is_harmless_and_stays_off_stderr(capsys):
+    noise = "import logging, sys, warnings; warnings.warn('w'); logging.error('e'); print('p', file=sys.stderr)"
+    assert verdict_on(f"def shares(labels):\n    {noise}\n    return {RIGHT}").status == "passed"
+    assert capsys.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("source", ["", "def shares(labels):\n    raise NotImplementedError()"])
+def test_unwritten(source):
+    assert (verdict_on(source).status, verdict_on(source).score(3)) == ("unwritten", 0)
+
+
+@pytest.mark.parametrize(
+    "borrow",
+    [
+        "from course_lib.text import tokenize; tokenize('a')",
+        "from course_lib.features import BagOfWords; BagOfWords().fit(['a'])",
+        "from sklearn.preprocessing import LabelEncoder; LabelEncoder().fit(labels)",
+    ],
+)
+def test_calling_a_library_earns_nothing_even_in_the_visible_check(borrow):
+    verdict = verdict_on(f"def shares(labels):\n    {borrow}\n    return {RIGHT}", seed=None)
+    assert (verdict.mistake, verdict.score(3)) == ("calls the library", 0)
+
+
+def test_an_offered_helper_is_fine():
+    source = (
+        "from course_lib.text import tokenize as t\ndef surplus(text, other):\n    return len(t(text)) - len(t(other))"
+    )
+    assert verdict_on(source, toy_tests.surplus).status == "passed"
+
+
+def test_a_table_of_the_visible_answers_passes_the_check_and_earns_nothing():
+    table = {tuple(case.arguments[0]): case.value for case in compile_exercise(toy_tests.shares).cases}
+    source = f"from fractions import Fraction\ndef shares(labels):\n    return {table!r}.get(tuple(labels))"
+    assert verdict_on(source, seed=None).status == "passed"
+    assert verdict_on(source).score(3) == 0
+
+
+@pytest.mark.parametrize(
+    ("accept", "expected", "right", "wrong"),
+    [
+        (one_of, lambda n: [n, -n], "-n", "n + 0.5"),
+        (any_order, lambda n: [n, n, 0], "(0, n, n)", "[0, n]"),
+        (zeros_optional, lambda n: {"a": n / 7, "b": 0.0}, "{'a': n / 7, 'c': 0}", "{'b': 0}"),
+    ],
+)
+def test_properties(accept, expected, right, wrong):
+    @exercise(points=1, accept=accept)
+    def f(n):
+        return expected(n)
+
+    f.example(1)
+    f.cases("typical")(lambda rng: dict(n=rng.randint(1, 99)))
+    assert verdict_on(f"f = lambda n: {right}", f).status == "passed"
+    assert verdict_on(f"f = lambda n: {wrong}", f).status == "failed"
+
+
+@pytest.mark.parametrize(
+    ("source", "score", "mistake"),
+    [
+        ("p_double, outcomes = 1 / 6, 36", 1, ""),
+        ("p_double, outcomes = 0.167, 36.0", 1, ""),
+        ("p_double, outcomes = 0.17, 36", 0.5, "rounding"),
+        ("p_double, outcomes = 16.7, 36", 0.5, "percentage"),
+        ("p_double, outcomes = '1/6', 36", 0.5, "wrong type or shape"),
+        ("p_double, outcomes = (0, 167), 36", 0.5, "wrong type or shape"),
+        ("p_double, outcomes = math.nan, 36.04", 0, ""),
+        ("p_double, outcomes = 0.0278, 36", 0.5, "only double six"),
+        ("p_double, outcomes = 1 / 6, ...", 0.5, "left blank"),
+    ],
+)
+def test_pencil(source, score, mistake):
+    verdict = verdict_on(source, toy_tests.dice)
+    assert (verdict.score(1), verdict.mistake) == (score, mistake)
+
+
+def test_a_pencil_answer_is_shown_nowhere():
+    card = verdict_card(verdict_on("p_double, outcomes = 0.5, 12", toy_tests.dice))
+    assert "36" not in card.text and "167" not in card.text
+    (compiled,) = json.loads(specs.dumps("toy", [compile_exercise(toy_tests.dice)]))["exercises"]
+    assert all(len(digest) == 12 for case in compiled["cases"] for digest in case["expected"]["right"])
+
+
+def test_what_a_student_returns_stays_text():
+    html = verdict_card(verdict_on("def shares(labels):\n    print('<b>')\n    return '<script>'")).html
+    assert "<script>" not in html and "&lt;script&gt;" in html and "&lt;b&gt;" in html

@@ -1,0 +1,30 @@
+import os
+import shutil
+
+import pytest
+from support.courses import make_toy_course
+
+from bayescamp.course import Course
+from bayescamp.new_course import create_course
+from bayescamp.records.gradebook import path_with_our_commands
+
+# Kernels and nbgrader's helpers must come from this environment, and two test workers must not fight over cores.
+os.environ["PATH"] = path_with_our_commands()
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
+@pytest.fixture(scope="session")
+def _toy_original(tmp_path_factory):
+    return make_toy_course(tmp_path_factory.mktemp("toy") / "course")
+
+
+@pytest.fixture
+def toy(_toy_original, tmp_path):
+    """A built course with one quick lesson, in a folder whose name has a space and an accent."""
+    return Course(shutil.copytree(_toy_original.root, tmp_path / "cours d'été"))
+
+
+@pytest.fixture(scope="module")
+def stock_copy(tmp_path_factory):
+    """What `bayescamp init` makes."""
+    return create_course(tmp_path_factory.mktemp("init") / "course")

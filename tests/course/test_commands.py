@@ -1,0 +1,58 @@
+import html
+
+import pytest
+from support.courses import TOY, run
+
+from bayescamp import award
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.lessons.build import Lesson
+from bayescamp.workspace import fill_workspace
+
+
+def test_init_makes_a_built_course_with_a_seed_of_its_own(stock_copy):
+    assert stock_copy.seed != Course.stock().seed and len(stock_copy.seed) == 32
+    assert stock_copy.lessons == Course.stock().lessons
+    assert Lesson.read(stock_copy, stock_copy.lessons[0]).outdated() == {}
+
+
+def test_demo_prints_the_scores_and_its_feedback_names_each_mistake(tmp_path):
+    printed = run("bayescamp", "demo", "demo", cwd=tmp_path)
+    course = Course(tmp_path / "demo")
+    for name in course.lessons[:4]:
+        page = f"demo/feedback/sample-mistakes/{name}/{name}.html"
+        assert page in printed
+        feedback = html.unescape((tmp_path / page).read_text(encoding="utf-8"))
+        for exercise in Lesson.read(course, name).exercises[1::2]:
+            assert max(" ".join(exercise.mistakes[0].__doc__.split()).split("`"), key=len).split("$")[0] in feedback
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["init", "solutions"], "not an empty folder"),
+        (["demo", "."], "not an empty folder"),
+        (["build", "7"], f"There is no lesson '7'. This course has: {TOY}."),
+        (["build", "--course", ".."], "is not in a course"),
+        (["lab", "notebooks"], "would overwrite your work"),
+    ],
+)
+def test_a_wrong_command_gets_one_line(toy, arguments, message):
+    (line,) = run("bayescamp", *arguments, cwd=toy.root, ok=False).splitlines()
+    assert message in line
+
+
+def test_lab_never_overwrites_work_and_restores_what_is_missing(toy, tmp_path):
+    work = tmp_path / "work"
+    first = work / fill_workspace(toy, work)
+    first.write_text("my work")
+    first.with_name("checks.json").unlink()
+    fill_workspace(toy, work)
+    assert first.read_text() == "my work" and first.with_name("checks.json").is_file()
+
+
+def test_award_fails_loudly_outside_a_course(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("bayescamp.exercises.award.NOTEBOOK_FOLDER", tmp_path)
+    with pytest.raises(CourseError, match="not in a course"):
+        award("priors")

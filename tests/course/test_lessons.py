@@ -1,0 +1,49 @@
+"""The stock lessons: proved, built, and kind to a student who has written nothing yet."""
+
+import re
+
+import pytest
+from nbclient import NotebookClient
+
+from bayescamp.course import Course
+from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
+from bayescamp.lessons.cells import read_notebook, role, tagged
+
+COURSE = Course.stock()
+each_lesson = pytest.mark.parametrize("name", COURSE.lessons)
+
+
+@each_lesson
+def test_every_exercise_is_proved_and_nothing_has_drifted(name):
+    lesson = Lesson.read(COURSE, name)
+    lesson.prove()
+    assert list(lesson.outdated()) == []
+
+
+def test_the_course_as_a_whole():
+    lessons = [Lesson.read(COURSE, name) for name in COURSE.lessons]
+    refuse_twin_names(lessons)
+    assert orphans(COURSE) == []
+    assert sum(len(lesson.exercises) for lesson in lessons) >= 18
+
+
+@each_lesson
+def test_headings_state_the_points_and_written_questions_have_schemes(name):
+    cells = Lesson.read(COURSE, name).solution.cells
+    prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+    stated = re.findall(r"^### (?:Exercise|Question) .*\((\d+) points?\)", prose, re.MULTILINE)
+    assert list(map(int, stated)) == [cell.metadata.nbgrader.points for cell in cells if role(cell, "grade")]
+    written = [cell for cell in cells if role(cell, "grade") and role(cell, "solution")]
+    assert written and all("BEGIN MARK SCHEME" in cell.source for cell in written)
+
+
+@each_lesson
+def test_an_untouched_notebook_runs_to_its_end_without_a_traceback(name):
+    notebook = read_notebook(COURSE.handout(name))
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "download")]
+    NotebookClient(notebook).execute(cwd=str(COURSE.handout(name).parent))  # stops where JupyterLab's Run All would
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    stops = [output.traceback for output in outputs if output.output_type == "error"]
+    assert stops and all(len(lines) == 1 and re.match(r"○ .*`\w+`", lines[0]) for lines in stops)
+    assert not [output for output in outputs if output.get("name") == "stderr"]
+    assert outputs[-1].data["text/plain"].startswith("0 of ")

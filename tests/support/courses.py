@@ -1,0 +1,102 @@
+"""Courses to test on, and ways to run commands in them."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from nbformat import v4
+
+from bayescamp import files
+from bayescamp.course import CONFIG, Course
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import notebook_text, read_notebook
+from bayescamp.records.gradebook import open_gradebook
+from bayescamp.records.lessons import register
+from bayescamp.samples import filled_in, solved_cells
+
+TOY = "01_toy"
+KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+
+
+def graded(name, **settings):
+    plain = {"grade": False, "locked": False, "solution": False, "task": False, "schema_version": 3}
+    return {"nbgrader": plain | {"grade_id": name} | settings}
+
+
+def exercise_cells(name, solution):
+    test = (
+        f'check("{name}")\n### BEGIN HIDDEN TESTS\nfrom bayescamp import award\n\naward("{name}")\n### END HIDDEN TESTS'
+    )
+    return [v4.new_code_cell(solution, id=name), v4.new_code_cell(test, id=f"{name}_test")]
+
+
+def _function(header, body):
+    return f"def {header}:\n    ### BEGIN SOLUTION\n    return {body}\n    ### END SOLUTION"
+
+
+def toy_notebook():
+    setup = "import math\nfrom course_lib import check, needs, progress\nfrom course_lib.text import tokenize"
+    written = "Because of the prior.\n\n=== BEGIN MARK SCHEME ===\nTwo points for the prior.\n=== END MARK SCHEME ==="
+    explore = {"tags": ["explore"]}
+    cells = [
+        v4.new_markdown_cell("# A toy lesson", id="title"),
+        v4.new_code_cell(setup, id="setup", metadata=graded("setup", locked=True)),
+        v4.new_code_cell("ONE = 1\nprint('explored')", id="explore", metadata=explore),
+        v4.new_markdown_cell("### Exercise 1 · shares of the labels (3 points)", id="ask_shares"),
+        *exercise_cells("shares", _function("shares(labels)", "{c: labels.count(c) / len(labels) for c in labels}")),
+        v4.new_code_cell('needs("shares")\nshares(["a"])', id="use_shares", metadata=explore),
+        v4.new_markdown_cell("### Exercise 2 · a surplus of tokens (2 points)", id="ask_surplus"),
+        *exercise_cells("surplus", _function("surplus(text, other)", "len(tokenize(text)) - len(tokenize(other))")),
+        v4.new_markdown_cell("### Exercise 3 · two dice (1 point)", id="ask_dice"),
+        *exercise_cells("dice", "### BEGIN SOLUTION\np_double = 1 / 6  # a double\noutcomes = 36\n### END SOLUTION"),
+        v4.new_markdown_cell("### Question 1 · why? (2 points)\n\nWhy does the larger class win?", id="ask_why"),
+        v4.new_markdown_cell(written, id="why", metadata=graded("why", grade=True, solution=True, points=2)),
+        v4.new_markdown_cell("## What to remember\n\nShares sum to one.", id="remember"),
+        v4.new_code_cell(f'progress("{TOY}")', id="progress", metadata=explore),
+    ]
+    return v4.new_notebook(cells=cells, metadata=KERNEL)
+
+
+def make_toy_course(root):
+    course = Course(root)
+    files.write(root / "solutions" / TOY / f"{TOY}.ipynb", notebook_text(toy_notebook()))
+    files.write(course.seed_file, "the-toy-secret\n")
+    shutil.copy(Path(__file__).with_name("toy_tests.py"), course.tests(TOY))
+    shutil.copy(Course.stock().root / CONFIG, root / CONFIG)
+    lesson = Lesson.read(course, TOY)
+    lesson.write()
+    with open_gradebook(course) as gradebook:
+        register(gradebook, TOY, TOY, lesson.versions().master)
+    return course
+
+
+def solved(course, lesson=TOY, **answers):
+    """The student's notebook with every answer right, but for those given."""
+    return filled_in(read_notebook(course.handout(lesson)), solved_cells(Lesson.read(course, lesson)) | answers)
+
+
+def submit(course, student, notebook, lesson=TOY):
+    path = course.root / "submitted" / student / lesson / f"{lesson}.ipynb"
+    files.write(path, notebook_text(notebook))
+    return path
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def run(program, *arguments, cwd, ok=True):
+    """Run `bayescamp` or `nbgrader`, and return what it printed."""
+    command = [sys.executable, "-m", program, *map(str, arguments)]
+    done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+    assert (done.returncode == 0) == ok, done.stdout
+    return done.stdout
+
+
+def auto_scores(course, student, lesson=TOY):
+    with open_gradebook(course) as gradebook:
+        (notebook,) = gradebook.find_submission(lesson, student).notebooks
+        return {grade.name: grade.auto_score for grade in notebook.grades}

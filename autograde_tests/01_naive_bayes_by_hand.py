@@ -1,0 +1,555 @@
+"""Lesson 01: tokens, counts, priors, maximum-likelihood word probabilities, scores and the decision."""
+
+import math
+import re
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+
+from bayescamp import exercise, pencil
+from course_lib.checking.properties import one_of, zeros_optional
+from course_lib.features import BagOfWords
+from course_lib.language_models import UnigramModel
+from course_lib.naive_bayes import MultinomialNB
+from course_lib.text import tokenize as library_tokenize
+
+from ._cases import THREE_CLASSES, TWO_CLASSES, WORDS, a_corpus, a_distribution, some_labels, some_tokens
+
+
+# The cases are ASCII, with apostrophes only inside words: there the lesson's rule and the library's agree.
+@exercise(points=2)
+def tokenize(text):
+    return library_tokenize(text)
+
+
+tokenize.example("Fun, fun film!")
+tokenize.example("I don't care")
+tokenize.example("A so-so 7/10")
+tokenize.example("")
+
+
+@tokenize.cases("capitals and punctuation")
+def _(rng):
+    words = [rng.choice([word, word.title(), word.upper()]) for word in some_tokens(rng, 2, 5)]
+    return dict(text="".join(word + rng.choice([" ", ", ", "! ", "... ", "-", " (", "; ", "\n"]) for word in words))
+
+
+@tokenize.cases("contractions, numbers and short words")
+def _(rng):
+    words = [rng.choice(kind) for kind in (["don't", "isn't", "it's"], ["2", "90", "3d"], ["a", "i"], WORDS)]
+    rng.shuffle(words)
+    return dict(text=" ".join(words))
+
+
+@tokenize.mistake
+def not_lower_cased(text):
+    """Your tokens keep their capitals, so `Fun` and `fun` would count as different words. Lower-case the text."""
+    return re.findall(r"[A-Za-z0-9']+", text)
+
+
+@tokenize.mistake
+def capitals_lost(text):
+    """Capital letters have vanished, because the pattern matches only small ones. Lower-case before you search."""
+    return re.findall(r"[a-z0-9']+", text)
+
+
+@tokenize.mistake
+def split_at_spaces_only(text):
+    """Splitting at spaces leaves punctuation stuck to the words. Commas and the like should end a token too."""
+    return text.lower().split()
+
+
+@tokenize.mistake
+def contractions_cut(text):
+    """You cut `don't` at its apostrophe. The apostrophe is one of the characters that a token may hold."""
+    return re.findall(r"\w+", text.lower())
+
+
+@tokenize.mistake
+def digits_lost(text):
+    """The numbers have gone. Digits belong in tokens just as letters do."""
+    return re.findall(r"[a-z']+", text.lower())
+
+
+@tokenize.mistake
+def one_letter_tokens_lost(text):
+    """Tokens such as `a` and `i` are missing. A run of one character is a token too."""
+    return re.findall(r"[a-z0-9'][a-z0-9']+", text.lower())
+
+
+@tokenize.mistake
+def one_character_at_a_time(text):
+    """Each of your tokens is a single character. Square brackets match just one: ask for a run of one or more."""
+    return re.findall(r"[a-z0-9']", text.lower())
+
+
+@tokenize.mistake
+def empty_strings_left(text):
+    """Splitting leaves an empty string where a separator ends the text. An empty string is not a token."""
+    return re.split(r"[^a-z0-9']+", text.lower())
+
+
+@tokenize.mistake
+def punctuation_deleted(text):
+    """Deleting a mark glues its neighbours together: `so-so` becomes `soso`. A mark should separate, as spaces do."""
+    return re.sub(r"[^a-z0-9'\s]", "", text.lower()).split()
+
+
+@tokenize.right
+def with_string_methods(text):
+    return "".join(c if c.isalnum() or c == "'" else " " for c in text.lower()).split()
+
+
+@tokenize.right
+def with_inner_apostrophes(text):
+    return [token.lower() for token in re.findall(r"\w+(?:'\w+)*", text)]
+
+
+@exercise(points=2)
+def bag_of_words(tokens):
+    return dict(UnigramModel(tokens).counts) if tokens else {}
+
+
+bag_of_words.example(["fun", "film", "fun"])
+bag_of_words.example(["no", "no", "fun", "no"])
+bag_of_words.example([])
+
+
+@bag_of_words.cases("short texts")
+def _(rng):
+    return dict(tokens=some_tokens(rng, 2, 5))
+
+
+@bag_of_words.cases("many repeats")
+def _(rng):
+    return dict(tokens=some_tokens(rng, 5, 9, rng.sample(WORDS, 3)))
+
+
+@bag_of_words.mistake
+def repeats_not_counted(tokens):
+    """Every word has a count of 1. When a word comes round again, its count should go up."""
+    return {word: 1 for word in tokens}
+
+
+@bag_of_words.mistake
+def a_set_instead_of_counts(tokens):
+    """A set remembers which words occur, but not how often. A bag is a dict from each word to its count."""
+    return set(tokens)
+
+
+@bag_of_words.mistake
+def first_occurrence_missed(tokens):
+    """Every count is one too low. The first time that you meet a word, you have already seen it once."""
+    return {word: tokens.count(word) - 1 for word in tokens}
+
+
+@bag_of_words.mistake
+def shares_instead_of_counts(tokens):
+    """You divided by the number of tokens. That comes later: a bag holds whole counts."""
+    return {word: tokens.count(word) / len(tokens) for word in tokens}
+
+
+@bag_of_words.right
+def with_a_counter(tokens):
+    return Counter(tokens)
+
+
+@bag_of_words.right
+def with_list_count(tokens):
+    return {word: tokens.count(word) for word in sorted(set(tokens))}
+
+
+@pencil(points=1)
+def estimates_by_hand():
+    return dict(
+        p_positive=Fraction(2, 5),
+        p_fun_given_positive=Fraction(3, 7),
+        p_fun_given_negative=Fraction(1, 8),
+        p_dull_given_negative=Fraction(3, 8),
+    )
+
+
+@estimates_by_hand.mistake
+def prior_from_tokens():
+    """A prior counts reviews, not tokens. A long review is still one review."""
+    return dict(p_positive=Fraction(7, 15))
+
+
+@estimates_by_hand.mistake
+def equal_priors():
+    """There are two classes, but they are not equally common here. Count the reviews of each."""
+    return dict(p_positive=Fraction(1, 2))
+
+
+@estimates_by_hand.mistake
+def divided_by_the_words_total():
+    """You divided by the word's count in both classes. A likelihood stays inside one class: use all of its tokens."""
+    return dict(p_fun_given_positive=Fraction(3, 4), p_fun_given_negative=Fraction(1, 4))
+
+
+@estimates_by_hand.mistake
+def divided_by_reviews():
+    """You divided by the class's number of reviews. A word's likelihood is its share of the class's tokens."""
+    return dict(p_fun_given_positive=Fraction(3, 2), p_fun_given_negative=Fraction(1, 3))
+
+
+@estimates_by_hand.mistake
+def counted_once_per_review():
+    """A word that occurs twice in one review counts twice."""
+    return dict(p_fun_given_positive=Fraction(2, 7), p_dull_given_negative=Fraction(2, 8))
+
+
+@estimates_by_hand.mistake
+def divided_by_all_tokens():
+    """You divided by the tokens of all five reviews. Only those of the class after the bar count."""
+    return dict(
+        p_fun_given_positive=Fraction(3, 15),
+        p_fun_given_negative=Fraction(1, 15),
+        p_dull_given_negative=Fraction(3, 15),
+    )
+
+
+@estimates_by_hand.mistake
+def divided_by_distinct_words():
+    """You divided by the number of different words in the class. Count its tokens, repeats included."""
+    return dict(
+        p_fun_given_positive=Fraction(3, 5), p_fun_given_negative=Fraction(1, 6), p_dull_given_negative=Fraction(3, 6)
+    )
+
+
+@exercise(points=2)
+def priors(labels):
+    model = MultinomialNB().fit(np.ones((len(labels), 1)), labels)
+    return dict(zip(model.classes_.tolist(), (model.class_count_ / len(labels)).tolist()))
+
+
+priors.example(["positive", "negative", "positive", "positive"])
+priors.example(["spam", "work", "home", "work", "work"])
+
+
+@priors.cases("two classes")
+def _(rng):
+    return dict(labels=some_labels(rng))
+
+
+@priors.cases("three classes")
+def _(rng):
+    return dict(labels=some_labels(rng, THREE_CLASSES))
+
+
+@priors.mistake
+def counts_not_divided(labels):
+    """Those are the numbers of documents. A prior is a share of all the documents, so the priors sum to 1."""
+    return Counter(labels)
+
+
+@priors.mistake
+def divided_by_number_of_classes(labels):
+    """You divided by the number of classes. The formula's N is the number of documents."""
+    counts = Counter(labels)
+    return {label: count / len(counts) for label, count in counts.items()}
+
+
+@priors.mistake
+def all_classes_equal(labels):
+    """You gave every class the same prior. A class with more documents should get more."""
+    return {label: 1 / len(set(labels)) for label in labels}
+
+
+@priors.mistake
+def class_names_fixed(labels):
+    """Your function knows only `negative` and `positive`. Take the classes from `labels`, whatever they are."""
+    return {label: labels.count(label) / len(labels) for label in ["negative", "positive"]}
+
+
+@priors.right
+def as_fractions(labels):
+    return {label: Fraction(count, len(labels)) for label, count in Counter(labels).items()}
+
+
+@priors.right
+def share_by_share(labels):
+    shares = {}
+    for label in labels:
+        shares[label] = shares.get(label, 0) + 1 / len(labels)
+    return shares
+
+
+@exercise(points=3, accept=zeros_optional)
+def word_probabilities(documents, labels, c):
+    bag = BagOfWords()
+    model = MultinomialNB(alpha=0).fit(bag.fit_transform(map(" ".join, documents)), labels)
+    counts = model.feature_count_[model.classes_.tolist().index(c)].tolist()
+    return {word: count / sum(counts) for word, count in zip(bag.vocabulary_, counts) if count}
+
+
+word_probabilities.example([["fun", "fun"], ["dull", "film"], ["fun", "film"]], ["good", "bad", "good"], "good")
+
+
+def a_class_of(rng, classes, vocabulary_size):
+    documents, labels = a_corpus(rng, classes, vocabulary_size)
+    return dict(documents=documents, labels=labels, c=rng.choice(labels))
+
+
+@word_probabilities.cases("two classes")
+def _(rng):
+    return a_class_of(rng, TWO_CLASSES, 6)
+
+
+@word_probabilities.cases("repeated words")
+def _(rng):
+    return a_class_of(rng, TWO_CLASSES, 3)
+
+
+@word_probabilities.cases("three classes")
+def _(rng):
+    return a_class_of(rng, THREE_CLASSES, 5)
+
+
+def tokens_of(documents, labels, c):
+    return [word for document, label in zip(documents, labels) if label == c for word in document]
+
+
+@word_probabilities.mistake
+def counts_returned(documents, labels, c):
+    """Those are the right counts. One step is left: turn each into a share of the class's tokens."""
+    return Counter(tokens_of(documents, labels, c))
+
+
+@word_probabilities.mistake
+def labels_ignored(documents, labels, c):
+    """You counted the words of every document. Only the documents labelled `c` belong in this class's bag."""
+    tokens = sum(documents, [])
+    return {word: tokens.count(word) / len(tokens) for word in tokens}
+
+
+@word_probabilities.mistake
+def divided_by_number_of_documents(documents, labels, c):
+    """You divided by the class's number of documents. A word's probability is its share of the class's tokens."""
+    tokens = tokens_of(documents, labels, c)
+    return {word: tokens.count(word) / labels.count(c) for word in tokens}
+
+
+@word_probabilities.mistake
+def divided_by_distinct_words(documents, labels, c):
+    """You divided by the number of different words, which is what `len` of a bag gives. Repeats count too."""
+    counts = Counter(tokens_of(documents, labels, c))
+    return {word: count / len(counts) for word, count in counts.items()}
+
+
+@word_probabilities.mistake
+def divided_by_the_words_total(documents, labels, c):
+    """You divided by the word's count over all classes, which estimates P(c | w). P(w | c) stays inside class `c`."""
+    tokens = tokens_of(documents, labels, c)
+    return {word: tokens.count(word) / sum(documents, []).count(word) for word in tokens}
+
+
+@word_probabilities.mistake
+def divided_by_all_tokens(documents, labels, c):
+    """Your counts are right, but you divided by the tokens of every class. One class's probabilities sum to 1."""
+    tokens = tokens_of(documents, labels, c)
+    return {word: tokens.count(word) / sum(map(len, documents)) for word in tokens}
+
+
+@word_probabilities.mistake
+def last_document_only(documents, labels, c):
+    """Only the class's last document was counted. Each document should add to the bag, not replace it."""
+    tokens = dict(zip(labels, documents))[c]
+    return {word: tokens.count(word) / len(tokens) for word in tokens}
+
+
+@word_probabilities.right
+def with_zeros_listed(documents, labels, c):
+    tokens = tokens_of(documents, labels, c)
+    return {word: Fraction(tokens.count(word), len(tokens)) for document in documents for word in document}
+
+
+@word_probabilities.right
+def by_adding_bags(documents, labels, c):
+    bag = sum((Counter(documents[i]) for i in range(len(labels)) if labels[i] == c), Counter())
+    return {word: count / bag.total() for word, count in bag.items()}
+
+
+@pencil(points=1)
+def scores_by_hand():
+    negative = Fraction(3, 4) * Fraction(1, 10) ** 2 * Fraction(1, 5)
+    positive = Fraction(1, 4) * Fraction(2, 5) ** 2 * Fraction(1, 10)
+    return dict(score_negative=negative, score_positive=positive, posterior_positive=positive / (negative + positive))
+
+
+@scores_by_hand.mistake
+def prior_left_out():
+    """That uses the likelihood alone. A score begins with the prior."""
+    return dict(score_negative=Fraction(1, 500), score_positive=Fraction(2, 125), posterior_positive=Fraction(8, 9))
+
+
+@scores_by_hand.mistake
+def repeated_word_scored_once():
+    """The review has three tokens, so it needs three word probabilities: `fun` comes in twice."""
+    return dict(score_negative=Fraction(3, 200), score_positive=Fraction(1, 100), posterior_positive=Fraction(2, 5))
+
+
+@scores_by_hand.mistake
+def divided_by_the_other_score():
+    """That compares one score with the other. A posterior is a score's share of the two together."""
+    return dict(posterior_positive=Fraction(8, 3))
+
+
+@exercise(points=3)
+def class_score(tokens, prior, likelihoods):
+    """The cases' probabilities are in hundredths, so a text of a hundred tokens has exactly those."""
+    model = UnigramModel([word for word, p in likelihoods.items() for _ in range(round(100 * p))])
+    return prior * model.sentence_probability(tokens)
+
+
+class_score.example(["fun", "film"], 0.5, {"fun": 0.2, "film": 0.1, "plot": 0.7})
+class_score.example(["fun", "fun"], 0.5, {"fun": 0.2, "film": 0.8})
+class_score.example(["fun", "zebra"], 0.5, {"fun": 0.2, "film": 0.8})
+class_score.example([], 0.5, {"fun": 0.2, "film": 0.8})
+
+
+def a_score_of(rng, tokens, words):
+    return dict(tokens=tokens, prior=rng.randint(1, 9) / 10, likelihoods=a_distribution(rng, words))
+
+
+@class_score.cases("each word once")
+def _(rng):
+    words = rng.sample(WORDS, 5)
+    return a_score_of(rng, rng.sample(words, rng.randint(2, 4)), words)
+
+
+@class_score.cases("repeated words")
+def _(rng):
+    words = rng.sample(WORDS, 3)
+    return a_score_of(rng, some_tokens(rng, 4, 6, words), words)
+
+
+@class_score.cases("word missing from the class")
+def _(rng):
+    missing, *words = rng.sample(WORDS, 4)
+    tokens = some_tokens(rng, 1, 3, words)
+    if rng.random() < 0.7:  # not always, or a constant 0 would earn the group
+        tokens.insert(rng.randint(0, len(tokens)), missing)
+    return a_score_of(rng, tokens, words)
+
+
+@class_score.mistake
+def prior_not_used(tokens, prior, likelihoods):
+    """That is the likelihood alone. The score also has the prior as a factor."""
+    return math.prod(likelihoods.get(word, 0) for word in tokens)
+
+
+@class_score.mistake
+def prior_once_per_word(tokens, prior, likelihoods):
+    """You multiplied by the prior for every token. The class is chosen once, so its prior comes in once."""
+    return math.prod(prior * likelihoods.get(word, 0) for word in tokens)
+
+
+@class_score.mistake
+def product_started_at_zero(tokens, prior, likelihoods):
+    """Your score is always 0. A running sum starts at 0, but a running product that starts there stays there."""
+    return prior * math.prod((likelihoods.get(word, 0) for word in tokens), start=0)
+
+
+@class_score.mistake
+def probabilities_added(tokens, prior, likelihoods):
+    """You added the word probabilities. The chance of one word and then another is a product."""
+    return prior * sum(likelihoods.get(word, 0) for word in tokens)
+
+
+@class_score.mistake
+def repeats_scored_once(tokens, prior, likelihoods):
+    """A word that occurs twice is two factors. Go through the tokens, not the different words."""
+    return prior * math.prod(likelihoods.get(word, 0) for word in set(tokens))
+
+
+@class_score.mistake
+def missing_word_skipped(tokens, prior, likelihoods):
+    """Skipping a word is like giving it probability 1. A word that the class has never used has probability 0."""
+    return prior * math.prod(likelihoods[word] for word in tokens if word in likelihoods)
+
+
+@class_score.mistake
+def missing_word_looked_up(tokens, prior, likelihoods):
+    """Square brackets fail on a word that is not in `likelihoods`. A dict's `get` method can supply a default."""
+    return prior * math.prod(likelihoods[word] for word in tokens)
+
+
+@class_score.right
+def with_powers(tokens, prior, likelihoods):
+    return math.prod(likelihoods.get(word, 0) ** count for word, count in Counter(tokens).items()) * prior
+
+
+@class_score.right
+def with_an_early_zero(tokens, prior, likelihoods):
+    if set(tokens) - set(likelihoods):
+        return 0
+    return prior * np.prod([likelihoods[word] for word in tokens])
+
+
+@exercise(points=2, accept=one_of)
+def best_class(scores):
+    return [label for label, score in scores.items() if score == max(scores.values())]
+
+
+best_class.example({"negative": 0.03, "positive": 0.01})
+best_class.example({"negative": 0.002, "neutral": 0.005, "positive": 0.004})
+best_class.example({"negative": 0.0, "positive": 0.0})
+
+
+@best_class.cases("one winner")
+def _(rng):
+    classes, scale = rng.sample(THREE_CLASSES, rng.randint(2, 3)), 10 ** rng.randint(2, 20)
+    return dict(scores={label: n / scale for label, n in zip(classes, rng.sample(range(10), 3))})
+
+
+@best_class.cases("ties")
+def _(rng):
+    best = rng.randint(0, 4) / 100
+    classes = rng.sample(["home", "news", "spam", "sport", "travel", "work"], 3)
+    return dict(scores=dict(zip(classes, rng.sample([best, best, best / 2], 3))))
+
+
+@best_class.mistake
+def score_instead_of_class(scores):
+    """That is the highest score: the max. The argmax is the class that has it."""
+    return max(scores.values())
+
+
+@best_class.mistake
+def names_compared(scores):
+    """On its own, `max` of a dict compares the keys, and finds the last name in the alphabet. Compare the scores."""
+    return max(scores)
+
+
+@best_class.mistake
+def lowest_score(scores):
+    """You chose the class with the lowest score. The most probable class has the highest."""
+    return min(scores, key=scores.get)
+
+
+@best_class.mistake
+def two_classes_assumed(scores):
+    """You compare only `negative` and `positive`. There may be more classes, with any names: look at them all."""
+    return "positive" if scores["positive"] > scores["negative"] else "negative"
+
+
+@best_class.mistake
+def nothing_beats_zero(scores):
+    """When every score is 0, none beats your starting value and no class is chosen. Start below any possible score."""
+    best, highest = None, 0
+    for label, score in scores.items():
+        if score > highest:
+            best, highest = label, score
+    return best
+
+
+@best_class.right
+def last_of_the_best(scores):
+    return sorted(scores, key=scores.get)[-1]
+
+
+@best_class.right
+def with_argmax(scores):
+    return list(scores)[np.argmax(list(scores.values()))]

@@ -1,0 +1,611 @@
+"""Lesson 02: smoothing, unknown words, stop words and unigram language models."""
+
+import math
+from collections import Counter
+from fractions import Fraction
+
+from bayescamp import exercise, pencil
+from course_lib import examples, text
+from course_lib.features import BagOfWords
+from course_lib.language_models import InterpolatedModel, UniformModel, UnigramModel
+
+from ._cases import THREE_CLASSES, TWO_CLASSES, UNKNOWN_WORDS, WORDS, a_distribution, some_tokens
+
+
+def some_counts(rng, words):
+    """A plain dict that counts each of the words at least once."""
+    return {word: rng.randint(1, 5) for word in words}
+
+
+def model_of(probabilities):
+    """The unigram model with these probabilities, which are in hundredths. A filler word takes what is left."""
+    counts = Counter({word: round(100 * p) for word, p in probabilities.items()})
+    counts["<other>"] = 100 - counts.total()
+    return UnigramModel(list(counts.elements()))
+
+
+def mixed(rng, *parts):
+    """The tokens of all the parts, shuffled."""
+    tokens = [token for part in parts for token in part]
+    return rng.sample(tokens, len(tokens))
+
+
+@exercise(points=2)
+def shared_vocabulary(counts_by_class):
+    return set(BagOfWords().fit([" ".join(counts) for counts in counts_by_class.values()]).vocabulary_)
+
+
+shared_vocabulary.example({"negative": {"dull": 1, "slow": 1, "film": 1}, "positive": {"fun": 5, "film": 1}})
+
+
+@shared_vocabulary.cases("two classes")
+def _(rng):
+    words = rng.sample(WORDS, rng.randint(4, 6))
+    return dict(counts_by_class=dict(zip(TWO_CLASSES, [some_counts(rng, words[:3]), some_counts(rng, words[2:])])))
+
+
+@shared_vocabulary.cases("three classes")
+def _(rng):
+    words = rng.sample(WORDS, 6)
+    return dict(counts_by_class={c: some_counts(rng, words[i : 2 * i + 2]) for i, c in enumerate(THREE_CLASSES)})
+
+
+@shared_vocabulary.mistake
+def only_words_in_every_class(counts_by_class):
+    """You kept the words that the classes have in common. One class is enough to put a word in the vocabulary."""
+    return set.intersection(*(set(counts) for counts in counts_by_class.values()))
+
+
+@shared_vocabulary.mistake
+def last_class_only(counts_by_class):
+    """These are the words of the last class alone. Add each class's words to those you have, instead of replacing them."""
+    for counts in counts_by_class.values():
+        vocabulary = set(counts)
+    return vocabulary
+
+
+@shared_vocabulary.mistake
+def class_names_for_words(counts_by_class):
+    """Those are the names of the classes. The words are one level down: they are the keys of each class's counts."""
+    return set(counts_by_class)
+
+
+@shared_vocabulary.mistake
+def shared_words_listed_twice(counts_by_class):
+    """A word that two classes use is still one word. Listed twice, it would make the vocabulary too big."""
+    return [word for counts in counts_by_class.values() for word in counts]
+
+
+@shared_vocabulary.mistake
+def union_thrown_away(counts_by_class):
+    """Your set is still empty. `union` makes a new set and leaves the old one as it was, so its result must be kept."""
+    vocabulary = set()
+    for counts in counts_by_class.values():
+        vocabulary.union(counts)
+    return vocabulary
+
+
+@shared_vocabulary.right
+def one_union(counts_by_class):
+    return set().union(*counts_by_class.values())
+
+
+@shared_vocabulary.right
+def sorted_total_counts(counts_by_class):
+    return sorted(sum(map(Counter, counts_by_class.values()), Counter()))
+
+
+@pencil(points=1)
+def add_one_by_hand():
+    tokens = {label: [] for label in examples.LABELS}
+    for sentence, label in zip(examples.TEXTS, examples.LABELS):
+        tokens[label] += text.tokenize(sentence)
+    vocabulary = BagOfWords().fit(examples.TEXTS).vocabulary_
+    sarcastic, sincere = (UnigramModel(tokens[c], 1, vocabulary) for c in ("sarcastic", "sincere"))
+    return dict(
+        p_morning_sarcastic=sarcastic.probability("morning"),
+        p_morning_sincere=sincere.probability("morning"),
+        p_the_sarcastic=sarcastic.probability("the"),
+    )
+
+
+def three_probabilities(added, sarcastic_total, sincere_total):
+    return dict(
+        p_morning_sarcastic=Fraction(0 + added, sarcastic_total),
+        p_morning_sincere=Fraction(1 + added, sincere_total),
+        p_the_sarcastic=Fraction(2 + added, sarcastic_total),
+    )
+
+
+@add_one_by_hand.mistake
+def added_to_numerator_only():
+    """You added one on top but nothing underneath. The imaginary tokens belong in the class's total too."""
+    return three_probabilities(1, 27, 21)
+
+
+@add_one_by_hand.mistake
+def one_added_to_denominator():
+    """The total grows by more than one: every word of the vocabulary gets an imaginary token."""
+    return three_probabilities(1, 28, 22)
+
+
+@add_one_by_hand.mistake
+def own_vocabulary_of_each_class():
+    """You added the number of distinct words in the class. Both classes smooth over the same, shared vocabulary."""
+    return three_probabilities(1, 27 + 22, 21 + 19)
+
+
+@add_one_by_hand.mistake
+def tokens_of_both_classes():
+    """You counted the tokens of both classes. The vocabulary is shared, but each class has its own token total."""
+    return three_probabilities(1, 48 + 34, 48 + 34)
+
+
+@add_one_by_hand.mistake
+def not_smoothed():
+    """These are the maximum-likelihood estimates. Give every word of the vocabulary one more count first."""
+    return three_probabilities(0, 27, 21)
+
+
+@exercise(points=3)
+def add_alpha(counts, vocabulary, alpha):
+    model = UnigramModel(list(Counter(counts).elements()), alpha, sorted(vocabulary))
+    return {word: model.probability(word) for word in sorted(vocabulary)}
+
+
+add_alpha.example({"fun": 5, "film": 1}, {"dull", "film", "fun", "slow"}, 1)
+add_alpha.example({"fun": 5, "film": 1}, {"dull", "film", "fun", "slow"}, 0.5)
+
+
+def a_class(rng, missing, alpha):
+    words = rng.sample(WORDS, rng.randint(2, 3) + missing)
+    return dict(counts=some_counts(rng, words[missing:]), vocabulary=set(words), alpha=alpha)
+
+
+@add_alpha.cases("add-one")
+def _(rng):
+    return a_class(rng, missing=0, alpha=1)
+
+
+@add_alpha.cases("other values of alpha")
+def _(rng):
+    return a_class(rng, missing=0, alpha=rng.choice([0.01, 0.1, 0.5, 2, 10]))
+
+
+@add_alpha.cases("word missing from the class")
+def _(rng):
+    return a_class(rng, missing=rng.randint(1, 2), alpha=rng.choice([0.1, 0.5, 1, 2]))
+
+
+@add_alpha.mistake
+def added_to_numerator_only(counts, vocabulary, alpha):
+    """Your probabilities sum to more than 1. Whatever you add to the counts must be added to their total too."""
+    return {word: (counts.get(word, 0) + alpha) / sum(counts.values()) for word in vocabulary}
+
+
+@add_alpha.mistake
+def vocabulary_size_not_scaled(counts, vocabulary, alpha):
+    """Your denominator is right only for add-one. If each word gets `alpha`, how much is added in all?"""
+    return {word: (counts.get(word, 0) + alpha) / (sum(counts.values()) + len(vocabulary)) for word in vocabulary}
+
+
+@add_alpha.mistake
+def own_vocabulary_of_the_class(counts, vocabulary, alpha):
+    """Your denominator allows only for the words that this class has seen. Every word of `vocabulary` gets `alpha`."""
+    return {word: (counts.get(word, 0) + alpha) / (sum(counts.values()) + alpha * len(counts)) for word in vocabulary}
+
+
+@add_alpha.mistake
+def unseen_words_left_out(counts, vocabulary, alpha):
+    """You went through the words of `counts`. The words that need smoothing most are those found only in `vocabulary`."""
+    return {word: (n + alpha) / (sum(counts.values()) + alpha * len(vocabulary)) for word, n in counts.items()}
+
+
+@add_alpha.mistake
+def alpha_ignored(counts, vocabulary, alpha):
+    """You always add one. Add `alpha`, which may be any positive number."""
+    return {word: (counts.get(word, 0) + 1) / (sum(counts.values()) + len(vocabulary)) for word in vocabulary}
+
+
+@add_alpha.mistake
+def alpha_added_once(counts, vocabulary, alpha):
+    """You added `alpha` to the total once, but it went to every word of the vocabulary."""
+    return {word: (counts.get(word, 0) + alpha) / (sum(counts.values()) + alpha) for word in vocabulary}
+
+
+@add_alpha.mistake
+def slot_for_an_unknown_word(counts, vocabulary, alpha):
+    """Your denominator makes room for one word too many. This model has no extra slot for unknown words."""
+    total = sum(counts.values()) + alpha * (len(vocabulary) + 1)
+    return {word: (counts.get(word, 0) + alpha) / total for word in vocabulary}
+
+
+@add_alpha.mistake
+def distinct_words_for_tokens(counts, vocabulary, alpha):
+    """`len(counts)` is the number of distinct words. The denominator starts from the tokens, repeats included."""
+    return {word: (counts.get(word, 0) + alpha) / (len(counts) + alpha * len(vocabulary)) for word in vocabulary}
+
+
+@add_alpha.right
+def add_then_normalize(counts, vocabulary, alpha):
+    smoothed = Counter(dict.fromkeys(vocabulary, alpha))
+    smoothed.update(counts)
+    return {word: n / smoothed.total() for word, n in smoothed.items()}
+
+
+@add_alpha.right
+def exact_fractions(counts, vocabulary, alpha):
+    total = sum(counts.values()) + Fraction(alpha) * len(vocabulary)
+    return {word: (Counter(counts)[word] + Fraction(alpha)) / total for word in sorted(vocabulary)}
+
+
+@exercise(points=2)
+def score_known_words(tokens, prior, likelihoods):
+    model = model_of(likelihoods)
+    return prior * model.sentence_probability([word for word in tokens if word in model.vocabulary])
+
+
+TINY = {"fun": 0.6, "film": 0.2, "dull": 0.1, "slow": 0.1}
+score_known_words.example(["fun", "zebra", "film"], 0.5, TINY)
+score_known_words.example(["fun", "fun"], 0.5, TINY)
+score_known_words.example(["zebra"], 0.4, TINY)
+
+
+def a_document_to_score(rng, known, unknown):
+    words = rng.sample(WORDS, 3)
+    tokens = mixed(rng, rng.choices(words, k=known), rng.choices(UNKNOWN_WORDS, k=unknown))
+    return dict(tokens=tokens, prior=rng.randint(5, 95) / 100, likelihoods=a_distribution(rng, words))
+
+
+@score_known_words.cases("unknown words among known ones")
+def _(rng):
+    return a_document_to_score(rng, known=rng.randint(2, 5), unknown=rng.randint(1, 2))
+
+
+@score_known_words.cases("one known word or none")
+def _(rng):
+    return a_document_to_score(rng, known=rng.randint(0, 1), unknown=rng.randint(0, 2))
+
+
+@score_known_words.mistake
+def unknown_word_scores_zero(tokens, prior, likelihoods):
+    """An unknown word turns your whole product into zero. Dropping a word means leaving the product as it is."""
+    return prior * math.prod(likelihoods.get(word, 0) for word in tokens)
+
+
+@score_known_words.mistake
+def unknown_word_looked_up(tokens, prior, likelihoods):
+    """An unknown word has no entry in `likelihoods`. Ask whether a word is there before you look it up."""
+    return prior * math.prod(likelihoods[word] for word in tokens)
+
+
+@score_known_words.mistake
+def unknown_word_smoothed(tokens, prior, likelihoods):
+    """You gave an unknown word the likelihood of a rare one. It is outside the vocabulary, so it gets no factor at all."""
+    return prior * math.prod(likelihoods.get(word, min(likelihoods.values())) for word in tokens)
+
+
+@score_known_words.mistake
+def stopped_at_unknown_word(tokens, prior, likelihoods):
+    """You stop at the first unknown word. Skip that word alone: the words after it still count."""
+    for word in tokens:
+        if word not in likelihoods:
+            break
+        prior *= likelihoods[word]
+    return prior
+
+
+@score_known_words.mistake
+def repeated_words_scored_once(tokens, prior, likelihoods):
+    """A word that occurs twice is two factors. Go through the tokens, not through the distinct words."""
+    return prior * math.prod(p for word, p in likelihoods.items() if word in tokens)
+
+
+@score_known_words.mistake
+def prior_left_out(tokens, prior, likelihoods):
+    """That is the likelihood of the known words. A class's score has its prior in it too."""
+    return math.prod(likelihoods[word] for word in tokens if word in likelihoods)
+
+
+@score_known_words.right
+def unknown_word_is_a_factor_of_one(tokens, prior, likelihoods):
+    return math.prod((likelihoods.get(word, 1) for word in tokens), start=prior)
+
+
+@score_known_words.right
+def powers_over_the_vocabulary(tokens, prior, likelihoods):
+    return prior * math.prod(p ** tokens.count(word) for word, p in likelihoods.items())
+
+
+@exercise(points=2)
+def drop_stop_words(tokens, stop_words):
+    return [word for word in tokens if word not in stop_words]
+
+
+drop_stop_words.example(["the", "fun", "is", "the", "plot"], {"the", "is"})
+drop_stop_words.example(["slow", "slow", "theme", "dull"], {"the", "is"})
+
+
+@drop_stop_words.cases("stop words side by side")
+def _(rng):
+    stop_words = rng.sample(sorted(text.STOP_WORDS), 3)
+    return dict(tokens=some_tokens(rng, 1, 2) + stop_words[:2] + some_tokens(rng, 1, 2), stop_words=set(stop_words))
+
+
+@drop_stop_words.cases("repeated words")
+def _(rng):
+    stop_words = rng.sample(sorted(text.STOP_WORDS), 2)
+    return dict(tokens=mixed(rng, 2 * some_tokens(rng, 1, 2), 2 * stop_words[:1]), stop_words=set(stop_words))
+
+
+@drop_stop_words.mistake
+def kept_the_stop_words(tokens, stop_words):
+    """You kept the stop words and dropped the rest. Turn the test round."""
+    return [word for word in tokens if word in stop_words]
+
+
+@drop_stop_words.mistake
+def first_occurrence_only(tokens, stop_words):
+    """`remove` takes out only the first occurrence of a word. A stop word must go every time that it occurs."""
+    kept = list(tokens)
+    for word in stop_words:
+        if word in kept:
+            kept.remove(word)
+    return kept
+
+
+@drop_stop_words.mistake
+def removed_while_looping(tokens, stop_words):
+    """Removing from a list while you loop over it skips the next item. Collect the words to keep in a new list."""
+    kept = list(tokens)
+    for word in kept:
+        if word in stop_words:
+            kept.remove(word)
+    return kept
+
+
+@drop_stop_words.mistake
+def repeats_lost(tokens, stop_words):
+    """Each word is left only once. Naive Bayes counts repeats, so the words that stay must keep theirs."""
+    return [word for word in dict.fromkeys(tokens) if word not in stop_words]
+
+
+@drop_stop_words.mistake
+def set_difference(tokens, stop_words):
+    """A set forgets order and repeats, and the classifier needs the repeats. Build a list."""
+    return set(tokens) - stop_words
+
+
+@drop_stop_words.right
+def with_a_filter(tokens, stop_words):
+    return list(filter(lambda word: word not in stop_words, tokens))
+
+
+@drop_stop_words.right
+def removed_from_a_copy(tokens, stop_words):
+    kept = list(tokens)
+    for word in stop_words:
+        while word in kept:
+            kept.remove(word)
+    return kept
+
+
+@exercise(points=2)
+def frequency_stop_list(documents, n):
+    return set(text.most_frequent(documents, n))
+
+
+frequency_stop_list.example([["the", "plot", "the", "the"], ["fun", "cast", "fun"], ["cast"]], 2)
+frequency_stop_list.example([["so", "so", "so", "fun"], ["fun", "film"]], 1)
+frequency_stop_list.example([["fun", "film"]], 3)
+
+
+def documents_with(rng, counts):
+    """Two documents that between them hold some words this many times each."""
+    tokens = mixed(rng, *([word] * count for word, count in zip(rng.sample(WORDS, len(counts)), counts)))
+    cut = rng.randint(2, len(tokens) - 2)
+    return [tokens[:cut], tokens[cut:]]
+
+
+@frequency_stop_list.cases("no ties")
+def _(rng):
+    return dict(documents=documents_with(rng, [4, 3, 2, 1]), n=rng.randint(1, 3))
+
+
+@frequency_stop_list.cases("tie for the last place")
+def _(rng):
+    return dict(documents=documents_with(rng, [3, 2, 2, 2, 1]), n=rng.randint(2, 3))
+
+
+@frequency_stop_list.mistake
+def rarest_words(documents, n):
+    """These are the rarest words. Sorting puts small numbers first, and you want the largest counts."""
+    counts = Counter(word for tokens in documents for word in tokens)
+    return set(sorted(counts, key=lambda word: (counts[word], word))[:n])
+
+
+@frequency_stop_list.mistake
+def ties_in_order_of_appearance(documents, n):
+    """Your ties go to the word that came first in the text, as with `most_common`. They should go alphabetically."""
+    return {word for word, _ in Counter(word for tokens in documents for word in tokens).most_common(n)}
+
+
+@frequency_stop_list.mistake
+def ties_in_reverse_order(documents, n):
+    """Reversing the whole sort reverses the alphabet too. Counts should run downwards, but tied words from a to z."""
+    counts = Counter(word for tokens in documents for word in tokens)
+    return set(sorted(counts, key=lambda word: (counts[word], word), reverse=True)[:n])
+
+
+@frequency_stop_list.mistake
+def counted_documents(documents, n):
+    """You counted the documents that hold a word. Count every occurrence, even within one document."""
+    counts = Counter(word for tokens in documents for word in set(tokens))
+    return set(sorted(counts, key=lambda word: (-counts[word], word))[:n])
+
+
+@frequency_stop_list.mistake
+def words_with_their_counts(documents, n):
+    """You returned pairs of a word and its count. A stop list holds the words alone."""
+    return set(Counter(sorted(word for tokens in documents for word in tokens)).most_common(n))
+
+
+@frequency_stop_list.right
+def counted_in_sorted_order(documents, n):
+    return [word for word, _ in Counter(sorted(sum(documents, []))).most_common(n)]
+
+
+@frequency_stop_list.right
+def sorted_twice(documents, n):
+    tokens = sum(documents, [])
+    return set(sorted(sorted(set(tokens)), key=tokens.count, reverse=True)[:n])
+
+
+@exercise(points=2)
+def interpolate(word, probabilities, unknown_weight, possible_words):
+    return InterpolatedModel(model_of(probabilities), UniformModel(possible_words), unknown_weight).probability(word)
+
+
+interpolate.example("fun", TINY, 0.1, 100)
+interpolate.example("zebra", TINY, 0.1, 100)
+
+
+def a_mixture(rng, word, known):
+    return dict(
+        word=word,
+        probabilities=a_distribution(rng, known),
+        unknown_weight=rng.randint(1, 40) / 100,
+        possible_words=rng.choice([20, 50, 200, 1000, 5000]),
+    )
+
+
+@interpolate.cases("known word")
+def _(rng):
+    known = rng.sample(WORDS, 3)
+    return a_mixture(rng, rng.choice(known), known)
+
+
+@interpolate.cases("unknown word")
+def _(rng):
+    return a_mixture(rng, rng.choice(UNKNOWN_WORDS), rng.sample(WORDS, 3))
+
+
+@interpolate.mistake
+def weights_swapped(word, probabilities, unknown_weight, possible_words):
+    """The weights are the wrong way round: `unknown_weight` is the share of the uniform distribution."""
+    return unknown_weight * probabilities.get(word, 0) + (1 - unknown_weight) / possible_words
+
+
+@interpolate.mistake
+def uniform_part_for_unknown_words_only(word, probabilities, unknown_weight, possible_words):
+    """A known word gets both terms: the uniform distribution covers every possible word, known ones included."""
+    return (1 - unknown_weight) * probabilities[word] if word in probabilities else unknown_weight / possible_words
+
+
+@interpolate.mistake
+def known_part_not_scaled(word, probabilities, unknown_weight, possible_words):
+    """The uniform distribution's share has to come from somewhere. Scale the known model down to make room for it."""
+    return probabilities.get(word, 0) + unknown_weight / possible_words
+
+
+@interpolate.mistake
+def uniform_over_known_words(word, probabilities, unknown_weight, possible_words):
+    """You spread the uniform share over the known words. It is spread over all `possible_words`."""
+    return (1 - unknown_weight) * probabilities.get(word, 0) + unknown_weight / len(probabilities)
+
+
+@interpolate.mistake
+def uniform_part_not_weighted(word, probabilities, unknown_weight, possible_words):
+    """You added the uniform probability at full strength. It has a weight too, so that the two weights sum to 1."""
+    return (1 - unknown_weight) * probabilities.get(word, 0) + 1 / possible_words
+
+
+@interpolate.mistake
+def known_word_not_mixed(word, probabilities, unknown_weight, possible_words):
+    """You returned a known word's probability unchanged. The same mixture applies to every word, known or not."""
+    return probabilities.get(word, unknown_weight / possible_words)
+
+
+@interpolate.right
+def a_step_towards_uniform(word, probabilities, unknown_weight, possible_words):
+    known = probabilities.get(word, 0)
+    return known + unknown_weight * (1 / possible_words - known)
+
+
+@interpolate.right
+def uniform_share_first(word, probabilities, unknown_weight, possible_words):
+    p = Fraction(unknown_weight) / possible_words
+    if word in probabilities:
+        p += (1 - unknown_weight) * probabilities[word]
+    return p
+
+
+@exercise(points=2)
+def sentence_probability(tokens, probabilities, unknown_probability):
+    unknown = dict.fromkeys(set(tokens) - set(probabilities), unknown_probability)
+    return model_of(probabilities | unknown).sentence_probability(tokens)
+
+
+sentence_probability.example(["fun", "zebra", "fun"], {"fun": 0.5, "film": 0.2}, 0.01)
+sentence_probability.example(["zebra", "film", "kettle"], {"fun": 0.5, "film": 0.2}, 0.01)
+sentence_probability.example([], {"fun": 0.5, "film": 0.2}, 0.01)
+
+
+def a_sentence(rng, unknown):
+    probabilities = {word: rng.randint(5, 30) / 100 for word in rng.sample(WORDS, 3)}
+    tokens = mixed(rng, some_tokens(rng, 2, 4, list(probabilities)), rng.choices(UNKNOWN_WORDS, k=unknown))
+    return dict(tokens=tokens, probabilities=probabilities, unknown_probability=rng.randint(1, 3) / 100)
+
+
+@sentence_probability.cases("every word known")
+def _(rng):
+    return a_sentence(rng, unknown=0)
+
+
+@sentence_probability.cases("unknown words")
+def _(rng):
+    return a_sentence(rng, unknown=rng.randint(1, 3))
+
+
+@sentence_probability.mistake
+def unknown_words_dropped(tokens, probabilities, unknown_probability):
+    """You dropped the unknown words, as a classifier may. A language model must pay for every word of the sentence."""
+    return math.prod(probabilities[word] for word in tokens if word in probabilities)
+
+
+@sentence_probability.mistake
+def probabilities_added(tokens, probabilities, unknown_probability):
+    """You added the probabilities. The sentence is this word and then that one, so they multiply."""
+    return sum(probabilities.get(word, unknown_probability) for word in tokens)
+
+
+@sentence_probability.mistake
+def repeated_words_scored_once(tokens, probabilities, unknown_probability):
+    """A word that occurs twice was drawn twice, and gives two factors."""
+    return math.prod(probabilities.get(word, unknown_probability) for word in dict.fromkeys(tokens))
+
+
+@sentence_probability.mistake
+def product_started_at_zero(tokens, probabilities, unknown_probability):
+    """Your result is always zero. A sum starts at 0, but what must a product start at?"""
+    product = 0
+    for word in tokens:
+        product *= probabilities.get(word, unknown_probability)
+    return product
+
+
+@sentence_probability.mistake
+def unknown_word_scores_zero(tokens, probabilities, unknown_probability):
+    """An unknown word makes your sentence impossible. It has a probability of its own, `unknown_probability`."""
+    return math.prod(probabilities.get(word, 0) for word in tokens)
+
+
+@sentence_probability.right
+def known_then_unknown(tokens, probabilities, unknown_probability):
+    known = [probabilities[word] for word in tokens if word in probabilities]
+    return math.prod(known) * unknown_probability ** (len(tokens) - len(known))
+
+
+@sentence_probability.right
+def powers_of_a_bag(tokens, probabilities, unknown_probability):
+    return math.prod(probabilities.get(word, unknown_probability) ** n for word, n in Counter(tokens).items())

@@ -150,6 +150,13 @@ def shares_instead_of_counts(tokens):
     return {word: tokens.count(word) / len(tokens) for word in tokens}
 
 
+@bag_of_words.mistake
+def returned_after_the_first_token(tokens):
+    """Only the first token is counted. Is your `return` inside the loop? It belongs after the loop has finished."""
+    for word in tokens:
+        return {word: 1}
+
+
 @bag_of_words.right
 def with_a_counter(tokens):
     return Counter(tokens)
@@ -192,6 +199,12 @@ def divided_by_the_words_total():
 def divided_by_reviews():
     """You divided by the class's number of reviews. A word's likelihood is its share of the class's tokens."""
     return dict(p_fun_given_positive=Fraction(3, 2), p_fun_given_negative=Fraction(1, 3))
+
+
+@estimates_by_hand.mistake
+def share_of_reviews_with_the_word():
+    """That is the share of the class's reviews that contain the word. Tip them into one bag and count tokens."""
+    return dict(p_fun_given_positive=Fraction(2, 2), p_dull_given_negative=Fraction(2, 3))
 
 
 @estimates_by_hand.mistake
@@ -391,6 +404,18 @@ def repeated_word_scored_once():
 
 
 @scores_by_hand.mistake
+def repeated_word_doubled():
+    """You doubled the probability of `fun`. A word that occurs twice is two factors: multiply by it twice."""
+    return dict(score_negative=Fraction(3, 100), score_positive=Fraction(1, 50))
+
+
+@scores_by_hand.mistake
+def score_given_as_posterior():
+    """That is still the score. To make it a posterior, divide by P(d), the sum of the scores."""
+    return dict(posterior_positive=Fraction(1, 250))
+
+
+@scores_by_hand.mistake
 def divided_by_the_other_score():
     """That compares one score with the other. A posterior is a score's share of the two together."""
     return dict(posterior_positive=Fraction(8, 3))
@@ -456,6 +481,12 @@ def product_started_at_zero(tokens, prior, likelihoods):
 def probabilities_added(tokens, prior, likelihoods):
     """You added the word probabilities. The chance of one word and then another is a product."""
     return prior * sum(likelihoods.get(word, 0) for word in tokens)
+
+
+@class_score.mistake
+def last_token_only(tokens, prior, likelihoods):
+    """Only the last token affects your score. Each token should multiply the score so far, not start it afresh."""
+    return prior * likelihoods.get(tokens[-1], 0) if tokens else prior
 
 
 @class_score.mistake
@@ -543,6 +574,22 @@ def nothing_beats_zero(scores):
         if score > highest:
             best, highest = label, score
     return best
+
+
+@best_class.mistake
+def highest_score_not_updated(scores):
+    """You return the last class that beats your starting value. When a class takes the lead, remember its score too."""
+    best, highest = None, 0
+    for label, score in scores.items():
+        if score > highest:
+            best = label
+    return best
+
+
+@best_class.mistake
+def always_the_last_class(scores):
+    """You always return the last class. When a class takes the lead, remember both its name and its score."""
+    return list(scores)[-1]
 
 
 @best_class.right

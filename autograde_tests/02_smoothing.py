@@ -85,6 +85,19 @@ def union_thrown_away(counts_by_class):
     return vocabulary
 
 
+@shared_vocabulary.mistake
+def letters_of_the_class_names(counts_by_class):
+    """Those are the letters of the class names. A loop over a dict gives its keys, and the counts are its values."""
+    return {word for counts in counts_by_class for word in counts}
+
+
+@shared_vocabulary.mistake
+def first_two_classes_only(counts_by_class):
+    """You used only two of the classes. There may be more, so go through all of them."""
+    first, second = list(counts_by_class.values())[:2]
+    return set(first) | set(second)
+
+
 @shared_vocabulary.right
 def one_union(counts_by_class):
     return set().union(*counts_by_class.values())
@@ -139,6 +152,12 @@ def own_vocabulary_of_each_class():
 def tokens_of_both_classes():
     """You counted the tokens of both classes. The vocabulary is shared, but each class has its own token total."""
     return three_probabilities(1, 48 + 34, 48 + 34)
+
+
+@add_one_by_hand.mistake
+def sarcastic_total_for_both_classes():
+    """You reused the sarcastic class's denominator. The sincere class has a different number of tokens."""
+    return three_probabilities(1, 27 + 34, 27 + 34)
 
 
 @add_one_by_hand.mistake
@@ -305,6 +324,12 @@ def repeated_words_scored_once(tokens, prior, likelihoods):
 def prior_left_out(tokens, prior, likelihoods):
     """That is the likelihood of the known words. A class's score has its prior in it too."""
     return math.prod(likelihoods[word] for word in tokens if word in likelihoods)
+
+
+@score_known_words.mistake
+def prior_once_for_each_word(tokens, prior, likelihoods):
+    """You multiply by the prior once for each known word. It is a factor exactly once, even with no known words."""
+    return math.prod(prior * likelihoods[word] for word in tokens if word in likelihoods)
 
 
 @score_known_words.right
@@ -526,6 +551,12 @@ def known_word_not_mixed(word, probabilities, unknown_weight, possible_words):
     return probabilities.get(word, unknown_weight / possible_words)
 
 
+@interpolate.mistake
+def brackets_left_out(word, probabilities, unknown_weight, possible_words):
+    """Python multiplies before it subtracts. The known model's weight is a difference, so it needs brackets."""
+    return 1 - unknown_weight * probabilities.get(word, 0) + unknown_weight / possible_words
+
+
 @interpolate.right
 def a_step_towards_uniform(word, probabilities, unknown_weight, possible_words):
     known = probabilities.get(word, 0)
@@ -598,6 +629,13 @@ def product_started_at_zero(tokens, probabilities, unknown_probability):
 def unknown_word_scores_zero(tokens, probabilities, unknown_probability):
     """An unknown word makes your sentence impossible. It has a probability of its own, `unknown_probability`."""
     return math.prod(probabilities.get(word, 0) for word in tokens)
+
+
+@sentence_probability.mistake
+def returned_after_the_first_word(tokens, probabilities, unknown_probability):
+    """Your `return` is inside the loop, so only the first word counts and an empty list never reaches it."""
+    for word in tokens:
+        return probabilities.get(word, unknown_probability)
 
 
 @sentence_probability.right

@@ -166,7 +166,10 @@ def _swapped_arguments(exercise: Exercise, spec: Spec) -> Iterator[Mistake]:
         results = _results(spec, swapped)
         if any(results) and not any(result and "error" in result for result in results):
             one, other = spec.parameters[i], spec.parameters[j]
-            hint = f"Your result is what comes out with `{one}` and `{other}` in each other's place. Check where each is used."
+            hint = (
+                f"Your result is what comes out with `{one}` and `{other}` in each other's place. Check where each is"
+                " used."
+            )
             yield Mistake(f"{one} and {other} swapped", hint, results)
 
 
@@ -195,9 +198,11 @@ def _compile_pencil(exercise: Exercise) -> Spec:
         if unknown := set(values) - {case.group for case in cases}:
             raise exercise.error(f"the mistake `{mistake.__name__}` sets `{min(unknown)}`, which is not asked for")
         results = [
-            {"value": pencil.digests(case.group, values[case.group])}
-            if case.group in values and not pencil.matches(case.group, values[case.group], case.expected["right"])
-            else None
+            (
+                {"value": pencil.digests(case.group, values[case.group])}
+                if case.group in values and not pencil.matches(case.group, values[case.group], case.expected["right"])
+                else None
+            )
             for case in cases
         ]
         mistakes.append(Mistake(title_of(mistake), hint_of(mistake), results))

@@ -57,7 +57,10 @@ def _enough_declared(exercise: Exercise) -> Iterator[str]:
     if len(exercise.mistakes) < FEWEST_MISTAKES:
         yield f"it needs {FEWEST_MISTAKES} or more mistakes, and has {len(exercise.mistakes)}"
     if len(exercise.right_answers) < FEWEST_RIGHT_ANSWERS:
-        yield f"it needs {FEWEST_RIGHT_ANSWERS} or more right answers (@{exercise.name}.right), and has {len(exercise.right_answers)}"
+        yield (
+            f"it needs {FEWEST_RIGHT_ANSWERS} or more right answers (@{exercise.name}.right), and has"
+            f" {len(exercise.right_answers)}"
+        )
 
 
 def _right_answers_pass(exercise: Exercise, solution: Namespace, hidden: Spec, seeds: int) -> Iterator[str]:

@@ -18,7 +18,8 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
             continue
         if name not in exercises:
             raise CourseError(
-                f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, or delete its two cells."
+                f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, or delete"
+                " its two cells."
             )
         if name in asked:
             raise CourseError(f"{lesson} has two test cells for `{name}`. Delete one.")
@@ -27,7 +28,8 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         answer = next((cell for cell in reversed(notebook.cells[:position]) if cell.cell_type == "code"), None)
         if answer is None or "BEGIN SOLUTION" not in answer.source:
             raise CourseError(
-                f"In {lesson}, the code cell before the test of `{name}` must hold its solution, between ### BEGIN SOLUTION and ### END SOLUTION."
+                f"In {lesson}, the code cell before the test of `{name}` must hold its solution, between ### BEGIN"
+                " SOLUTION and ### END SOLUTION."
             )
         asked[name] = exercise = exercises[name]
         _set_role(answer, name, solution=True)
@@ -37,7 +39,8 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
             answer.metadata["tags"] = tags
     if unasked := [name for name in exercises if name not in asked]:
         raise CourseError(
-            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add its two cells, or delete the declaration."
+            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add its"
+            " two cells, or delete the declaration."
         )
     _refuse_shadowing(notebook, lesson, set(asked))
     return list(asked.values())
@@ -58,7 +61,8 @@ def _refuse_shadowing(notebook: NotebookNode, lesson: str, names: set[str]) -> N
                 continue
             if taken:
                 raise CourseError(
-                    f"A cell of {lesson} binds `{min(taken)}`, which would replace the student's answer. Use another name there."
+                    f"A cell of {lesson} binds `{min(taken)}`, which would replace the student's answer. Use another"
+                    " name there."
                 )
 
 

@@ -40,8 +40,9 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
     for label, value in verdict.evidence.items():
         text.append(f"  {label + ':':<10} " + value.replace("\n", "\n" + " " * 13))
         html.append(
-            f'<div style="display:flex;gap:.8em;margin-top:.25em"><span style="flex:0 0 5.5em;opacity:.7">{label}</span>'
-            f'<code style="{_CODE};background:none;padding:0;min-width:0">{escape(value)}</code></div>'
+            '<div style="display:flex;align-items:baseline;gap:.8em;margin-top:.25em"><span style="flex:0 0'
+            f' 5.5em;opacity:.7">{label}</span><code'
+            f' style="{_CODE};background:none;padding:0;min-width:0">{escape(value)}</code></div>'
         )
     if verdict.hint:
         label = "Hint" if verdict.certain else "Perhaps"

@@ -26,9 +26,9 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         _remembers,
         _known_mistake,
         _same_rules_broken,
+        _returns_in_loop,
         _wrong_form,
         _numeric_slip,
-        _returns_in_loop,
         _ignores_input,
         _like_a_known_mistake,
         _crash,
@@ -120,15 +120,19 @@ def _like_a_known_mistake(trial: Trial) -> Diagnosis | None:
 
 def _wrong_form(trial: Trial) -> Diagnosis | None:
     flaw = trial.failures[0].flaw
-    if flaw and flaw.rule == TYPE and trial.failures[0].received is None:
-        return Diagnosis("no return value", "For this input your function ends without reaching a `return`.")
-    if flaw and flaw.rule == TYPE and not trial.reply.get("returns_in_loop"):
+    if not flaw or flaw.rule != TYPE:
+        return None
+    if trial.failures[0].received is None:
         return Diagnosis(
-            "wrong type or shape",
-            "The form of your result is off, whatever its values. Compare the expected and the received value, brackets "
-            "and quotes included, and reread what the exercise says the function returns.",
+            "no return value",
+            "For this input your function returns `None`: it never reaches a `return`, or returns a variable that "
+            "still holds `None`.",
         )
-    return None
+    return Diagnosis(
+        "wrong type or shape",
+        "The form of your result is off, whatever its values. Compare the expected and the received value, brackets "
+        "and quotes included, and reread what the exercise says the function returns.",
+    )
 
 
 def _log_of(x: float) -> float:
@@ -136,14 +140,33 @@ def _log_of(x: float) -> float:
 
 
 _SLIPS: list[tuple[str, Callable[[float], float], str]] = [
-    ("sign", lambda x: -x, "Your numbers have the right size and the wrong sign. Look for a minus, or a difference taken the wrong way round."),
-    ("log for probability", _log_of, "You returned the logarithm of what is asked for. Here the plain value is wanted."),
+    (
+        "sign",
+        lambda x: -x,
+        (
+            "Your numbers have the right size and the wrong sign. Look for a minus, or a difference taken the wrong way"
+            " round."
+        ),
+    ),
+    (
+        "log for probability",
+        _log_of,
+        "You returned the logarithm of what is asked for. Here the plain value is wanted.",
+    ),
     ("probability for log", math.exp, "You returned the plain value where its logarithm is asked for."),
-    ("log base 2", lambda x: x / math.log(2), "Your logarithms are to base 2. This course uses natural logarithms: `math.log` or `np.log`."),
-    ("log base 10", lambda x: x / math.log(10), "Your logarithms are to base 10. This course uses natural logarithms: `math.log` or `np.log`."),
+    (
+        "log base 2",
+        lambda x: x / math.log(2),
+        "Your logarithms are to base 2. This course uses natural logarithms: `math.log` or `np.log`.",
+    ),
+    (
+        "log base 10",
+        lambda x: x / math.log(10),
+        "Your logarithms are to base 10. This course uses natural logarithms: `math.log` or `np.log`.",
+    ),
     ("percentage", lambda x: 100 * x, "You returned a percentage. Return a proportion, so 0.25 and not 25."),
     ("upside down", lambda x: 1 / x, "Your result is one over the right one: a fraction is upside down."),
-]  # fmt: skip
+]
 
 
 def _numeric_slip(trial: Trial) -> Diagnosis | None:
@@ -206,14 +229,26 @@ def _reads_the_notebook(trial: Trial) -> Diagnosis | None:
 
 
 _CRASHES = {
-    "NameError": "Python does not know one of your names. Check its spelling, and that the cell that defines or imports it has been run.",
-    "UnboundLocalError": "A variable is used before it has a value. Give it a starting value inside the function, before the loop or `if`.",
-    "KeyError": "You looked up a key that this dict does not have. Find it in the input above: what should happen to it?",
-    "IndexError": "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?",
+    "NameError": (
+        "Python does not know one of your names. Check its spelling, and that the cell that defines or imports it has"
+        " been run."
+    ),
+    "UnboundLocalError": (
+        "A variable is used before it has a value. Give it a starting value inside the function, before the loop or"
+        " `if`."
+    ),
+    "KeyError": (
+        "You looked up a key that this dict does not have. Find it in the input above: what should happen to it?"
+    ),
+    "IndexError": (
+        "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?"
+    ),
     "ZeroDivisionError": "For this input a denominator is zero. The exercise says what to return then.",
     "OverflowError": "A number grew too large for a float: `exp` overflows above about 709.",
-    "NotImplementedError": "This input still reaches the line `raise NotImplementedError()`. Delete it: it is only a placeholder.",
-}  # fmt: skip
+    "NotImplementedError": (
+        "This input still reaches the line `raise NotImplementedError()`. Delete it: it is only a placeholder."
+    ),
+}
 
 
 def _crash(trial: Trial) -> Diagnosis | None:

@@ -64,7 +64,10 @@ def _without_trial(spec: Spec, reply: Json) -> Verdict | None:
         return _unwritten(spec, "Replace `raise NotImplementedError()` with your code, run that cell, then this one.")
     if library := next((result["borrowed"] for result in results if "borrowed" in result), None):
         offered = ", ".join(f"`{helper.partition(':')[2]}`" for helper in spec.helpers)
-        hint = "The exercise is to write this yourself, so the library's version earns no points. Use plain Python or NumPy"
+        hint = (
+            "The exercise is to write this yourself, so the library's version earns no points. Use plain Python or"
+            " NumPy"
+        )
         hint += f", and from the library only {offered}." if offered else "."
         return no_points(spec, f"Your function calls `{library}`.", Diagnosis("calls the library", hint))
     return None

@@ -13,7 +13,7 @@ QUIET = ["--disable-quic", "--disable-background-networking", "--disable-compone
 
 
 @pytest.fixture
-def page():
+def page(tmp_path):
     playwright = pytest.importorskip("playwright.sync_api")
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if chromium is None:
@@ -23,6 +23,7 @@ def page():
         page = browser.new_page(viewport={"width": 1200, "height": 900})
         page.set_default_timeout(90_000)
         yield page
+        page.screenshot(path=tmp_path / "last.png")  # for whoever has to find out why a test failed
         browser.close()
 
 
@@ -41,8 +42,13 @@ def lab(tmp_path):
         (settings / f"{plugin}.jupyterlab-settings").write_text(text)
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--IdentityProvider.token=test"]
     options.append("--LabApp.extension_manager=readonly")
-    environment = os.environ | {"JUPYTER_CONFIG_DIR": str(tmp_path / "jupyter"), "JUPYTER_RUNTIME_DIR": str(tmp_path / "run")}
-    server = subprocess.Popen([sys.executable, "-m", "bayescamp", "lab", "work", *options], cwd=tmp_path, env=environment)
+    environment = os.environ | {
+        "JUPYTER_CONFIG_DIR": str(tmp_path / "jupyter"),
+        "JUPYTER_RUNTIME_DIR": str(tmp_path / "run"),
+    }
+    server = subprocess.Popen(
+        [sys.executable, "-m", "bayescamp", "lab", "work", *options], cwd=tmp_path, env=environment
+    )
     try:
         for _ in range(600):
             assert server.poll() is None, "JupyterLab stopped"

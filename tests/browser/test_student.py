@@ -11,9 +11,9 @@ def run(page, text, source=None):
 
 
 def run_all(page):
-    page.locator(".jp-Notebook-ExecutionIndicator[data-status=idle]:visible").wait_for()
+    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu-item[data-command='runmenu:run-all']").click()
     cell(page, 'progress("').get_by_text("exercises pass.").wait_for()
 
 
@@ -23,13 +23,14 @@ def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, p
     assert "0 of 3 exercises pass" in cell(page, 'progress("').inner_text()
 
     check = cell(page, 'check("count_matches")')
-    run(page, "def count_matches", "def count_matches(words, cues):\n    return len(set(words) & set(cues))")
+    run(page, "def count_matches", "def count_matches(tokens, words):\n    return len(set(tokens) & words)")
     run(page, 'check("count_matches")')
     check.get_by_text("Hint.").wait_for()
     assert "Expected" in check.inner_text() and "Traceback" not in check.inner_text()
+    check.evaluate("cell => cell.scrollIntoView({block: 'end'})")
     page.screenshot(path=tmp_path / "hint.png")
 
-    run(page, "def count_matches", "def count_matches(words, cues):\n    return sum(w in cues for w in words)")
+    run(page, "def count_matches", "def count_matches(tokens, words):\n    return sum(t in words for t in tokens)")
     run(page, 'check("count_matches")')
     check.get_by_text("passes.").wait_for()
 

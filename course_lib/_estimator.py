@@ -1,0 +1,77 @@
+"""What scikit-learn expects of an estimator, without importing scikit-learn until it asks."""
+
+import inspect
+from typing import Any, Self
+
+import numpy as np
+
+from course_lib._inputs import as_labels, check_one_label_each
+
+
+class NotFittedError(ValueError, AttributeError):
+    """An estimator was used before `fit`. It has the same bases as scikit-learn's error of that name."""
+
+
+class Estimator:
+    """A subclass stores each argument of `__init__` unchanged, and what `fit` learns under names that end in `_`."""
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's arguments by name."""
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change the constructor's arguments. Fit again afterwards."""
+        known = self.get_params()
+        if unknown := sorted(params.keys() - known.keys()):
+            raise ValueError(f"{type(self).__name__} has no parameter {unknown[0]!r}. It has: {', '.join(known)}.")
+        for name, value in params.items():
+            setattr(self, name, value)
+        return self
+
+    def __repr__(self) -> str:
+        defaults = inspect.signature(type(self)).parameters
+        changed = (
+            f"{name}={value!r}"
+            for name, value in self.get_params().items()
+            if repr(value) != repr(defaults[name].default)
+        )
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return any(name.endswith("_") for name in vars(self))
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import Tags, TargetTags
+
+        return Tags(estimator_type=None, target_tags=TargetTags(required=False))
+
+    def _check_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit with training data first.")
+
+
+class Classifier(Estimator):
+    """An estimator that predicts one of `classes_` for each row of a matrix."""
+
+    classes_: np.ndarray
+    n_features_in_: int
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return the predicted class of each row."""
+        raise NotImplementedError
+
+    def score(self, X: Any, y: Any) -> float:
+        """Return the accuracy: the share of rows whose predicted class is their label."""
+        predicted, gold = self.predict(X), as_labels(y)
+        check_one_label_each(len(predicted), gold)
+        return float(np.mean(predicted == gold))
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        tags = super().__sklearn_tags__()
+        tags.estimator_type = "classifier"
+        tags.classifier_tags = ClassifierTags()
+        tags.target_tags.required = True
+        tags.input_tags.sparse = True
+        return tags

@@ -1,0 +1,111 @@
+"""Turn what a user passes into what the library computes with, or say what is wrong with it."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Set
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+
+def check_number(value: Any, name: str, most: float = math.inf) -> float:
+    """Return a finite number from 0 to `most` as a float."""
+    if not isinstance(value, Real) or not math.isfinite(value) or not 0 <= float(value) <= most:
+        allowed = "a finite number, 0 or more" if most == math.inf else f"a number from 0 to {most:g}"
+        raise ValueError(f"{name} must be {allowed}, not {value!r}.")
+    return float(value)
+
+
+def check_whole_number(value: Any, name: str, least: int = 0) -> int:
+    """Return a whole number that is `least` or more as an int."""
+    if not isinstance(value, Integral) or int(value) < least:
+        raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
+    return int(value)
+
+
+def check_list(items: Any, name: str) -> None:
+    """Accept anything that gives its items one by one: a list, a generator, an array or a Series."""
+    if isinstance(items, str | bytes):
+        raise TypeError(f"{name} must be a list, not a single string. For just one, put it in brackets: [...].")
+    if not isinstance(items, Iterable):
+        raise TypeError(f"{name} must be a list, not {type(items).__name__}.")
+    if len(shape := getattr(items, "shape", (0,))) != 1:
+        raise ValueError(f"{name} must be one column, not of shape {shape}. Pick the column that you mean.")
+
+
+def iter_texts(texts: Any, name: str = "texts") -> Iterator[str]:
+    """Yield the strings of a list, checking each on the way, so that a generator is read only once."""
+    check_list(texts, name)
+    if isinstance(texts, Mapping):
+        raise TypeError(f"{name} must be a list of strings, not a {type(texts).__name__}.")
+    for position, text in enumerate(texts):
+        if not isinstance(text, str):
+            raise TypeError(
+                f"{name} must all be strings, but the one at position {position} is {text!r:.40}. "
+                "Remove it, or turn it into a string."
+            )
+        yield text
+
+
+def as_labels(labels: Any, name: str = "labels") -> np.ndarray:
+    """Return labels as a one-dimensional array: all strings or all numbers, and none missing."""
+    check_list(labels, name)
+    if isinstance(labels, Mapping | Set):
+        raise TypeError(f"{name} must be a list in the order of the documents, not a {type(labels).__name__}.")
+    values = labels.tolist() if hasattr(labels, "tolist") else list(labels)
+    kinds = set(map(type, values))
+    if all(issubclass(kind, str) for kind in kinds) or all(issubclass(kind, Integral) for kind in kinds):
+        return np.array(values)
+    for position, label in enumerate(values):
+        if not isinstance(label, str | Real | np.bool_) or label != label:
+            raise ValueError(
+                f"{name} must be strings or numbers with none missing, but the one at position {position} is "
+                f"{label!r:.40}. Give that document one label, or remove it."
+            )
+    if any(issubclass(kind, str) for kind in kinds):
+        raise ValueError(f"{name} mix strings and numbers. Use one kind throughout.")
+    return np.array(values)
+
+
+def check_one_label_each(documents: int, labels: np.ndarray) -> None:
+    """Insist on at least one document, and as many labels as documents."""
+    if documents != len(labels):
+        raise ValueError(f"There are {documents} documents but {len(labels)} labels. Give one label per document.")
+    if not documents:
+        raise ValueError("There are no documents. Give at least one, with its label.")
+
+
+def as_matrix(X: Any, columns: int | None = None) -> Any:
+    """Return finite floats with a row per document: CSR if `X` is sparse, an array otherwise. `X` is not changed."""
+    advice = "X must be a matrix of numbers, with a row per document and rows of equal length."
+    if not sparse.issparse(X):
+        try:
+            X = np.asarray(list(X) if isinstance(X, Iterator) else X, dtype=float)
+        except (TypeError, ValueError):
+            raise TypeError(f"{advice} Turn texts into counts with BagOfWords first.") from None
+    if X.ndim != 2:
+        raise ValueError(f"{advice} Its shape is {X.shape}; for a single document, pass a matrix of one row.")
+    if sparse.issparse(X):
+        X = sparse.csr_matrix(X, dtype=float)
+    if not np.isfinite(X.data if sparse.issparse(X) else X).all():
+        raise ValueError("X holds NaN or infinity. Fill in or remove those values.")
+    if not X.shape[1]:
+        raise ValueError("X has no columns. A model needs at least one feature.")
+    if columns is not None and X.shape[1] != columns:
+        raise ValueError(
+            f"X has {X.shape[1]} columns, but the model was fitted on {columns}. "
+            "Use transform, not fit_transform, on new texts, with the BagOfWords that made the training matrix."
+        )
+    return X
+
+
+def as_counts(X: Any, columns: int | None = None) -> sparse.csr_matrix:
+    """Return a CSR matrix of counts. It stores no zeros, so a product with it never meets 0 × infinity."""
+    counts = sparse.csr_matrix(as_matrix(X, columns))
+    if (counts.data < 0).any():
+        raise ValueError(f"X holds a negative value, {counts.data.min():g}, but counts must be 0 or more.")
+    if not counts.data.all():
+        counts = counts.copy()
+        counts.eliminate_zeros()
+    return counts

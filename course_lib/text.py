@@ -1,0 +1,85 @@
+"""From a string to its tokens, and lists of words to leave out."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+
+from course_lib._inputs import check_list, check_whole_number, iter_texts
+
+__all__ = ["STOP_WORDS", "most_frequent", "tokenize"]
+
+# Negators, personal pronouns and "but" are left off on purpose: they say a lot about sentiment and style.
+STOP_WORDS = frozenset(
+    {"a", "an", "the", "this", "that", "these", "those", "it", "its", "there", "which"}
+    | {"am", "is", "are", "was", "were", "be", "been", "being", "has", "have", "had"}
+    | {"and", "or", "as", "at", "by", "for", "from", "in", "into", "of", "on", "to", "with"}
+)
+
+
+class _Spacing(dict[int, str]):
+    """A table for `str.translate` that leaves spaces between tokens. It fills in as it meets new characters."""
+
+    def __init__(self, keep_punctuation: bool) -> None:
+        self.keep_punctuation = keep_punctuation
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        category = unicodedata.category(character)
+        if character in "'’":
+            replacement = "'"
+        elif character in "\u00ad\u200c\u200d" or "\ufe00" <= character <= "\ufe0f":
+            replacement = ""  # soft hyphen, joiners and variation selectors change only how text is drawn
+        elif category[0] in "LN" or category in ("Mn", "Mc"):  # letters, numbers, accents and vowel signs
+            replacement = character
+        elif category[0] in "PS" and self.keep_punctuation:  # punctuation and symbols
+            replacement = f" {character} "
+        else:
+            replacement = " "
+        self[code] = replacement
+        return replacement
+
+
+_WORDS = _Spacing(keep_punctuation=False)
+_WORDS_AND_MARKS = _Spacing(keep_punctuation=True)
+_ASCII_WORDS = bytes(range(128)).decode().lower().translate(_WORDS).encode().ljust(256)
+_QUOTE = re.compile(r"'(?:(?![^ '])|(?<![^ ']'))")  # an apostrophe that lacks a word on one side or the other
+
+
+def tokenize(text: str, keep_punctuation: bool = False) -> list[str]:
+    """Split a text into lower-case tokens: runs of letters and digits, in any script, with contractions whole.
+
+    A curly apostrophe becomes a straight one, and an accent counts the same however it is encoded. With
+    `keep_punctuation`, each punctuation mark or symbol is a token too. Scripts written without spaces are not split.
+
+    >>> tokenize("I don’t want 2 'free' cafés!")
+    ['i', "don't", 'want', '2', 'free', 'cafés']
+    >>> tokenize("No, really?!", keep_punctuation=True)
+    ['no', ',', 'really', '?', '!']
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"tokenize takes one string, not {text!r:.40}. Call it on each text in turn.")
+    if text.isascii() and not keep_punctuation:  # the same result, sooner
+        spaced = text.encode().translate(_ASCII_WORDS).decode()
+    else:
+        spaced = unicodedata.normalize("NFC", text.lower()).translate(_WORDS_AND_MARKS if keep_punctuation else _WORDS)
+    return _QUOTE.sub(" ' " if keep_punctuation else " ", spaced).split()
+
+
+def most_frequent(documents: Iterable[str | Iterable[str]], n: int) -> list[str]:
+    """Return the `n` words that occur most often, for use as a stop list. Ties go in sorted order.
+
+    Each document is a text or a list of tokens.
+
+    >>> most_frequent(["the cat saw the dog", "a dog"], 3)
+    ['dog', 'the', 'a']
+    """
+    check_list(documents, "documents")
+    n = check_whole_number(n, "n")
+    counts: Counter[str] = Counter()
+    for position, document in enumerate(documents):
+        is_text = isinstance(document, str)
+        counts.update(
+            tokenize(str(document)) if is_text else iter_texts(document, f"The tokens of document {position}")
+        )
+    return sorted(counts, key=lambda word: (-counts[word], word))[:n]

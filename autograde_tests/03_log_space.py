@@ -216,6 +216,12 @@ def shift_not_added_back(scores):
 
 
 @log_sum_exp.mistake
+def shifted_after_exp(scores):
+    """You subtract the highest score after `exp`. Shift each score first, inside the brackets of `exp`."""
+    return max(scores) + math.log(sum(math.exp(score) - max(scores) for score in scores))
+
+
+@log_sum_exp.mistake
 def shifted_by_the_lowest(scores):
     """When the scores are far apart, your shift leaves one of them far above 0, and `exp` overflows. Shift by the
     highest score, the one nearest to zero, so that none ends up above 0."""
@@ -433,8 +439,23 @@ def only_numerator_smoothed(documents, labels, alpha):
 
 @train_naive_bayes.mistake
 def vocabulary_size_not_times_alpha(documents, labels, alpha):
-    """This is right only when `alpha` is 1. Every word of the vocabulary gains `alpha`: how much does the total gain?"""
+    """This is right only when `alpha` is 1. Every word of the vocabulary gains `alpha`: what does the total gain?"""
     table = log_table(documents, labels, lambda count, tokens, size: (count + alpha) / (len(tokens) + size))
+    return log_shares(labels), table
+
+
+@train_naive_bayes.mistake
+def numerator_not_in_brackets(documents, labels, alpha):
+    """Only `alpha` is being divided, because Python divides before it adds. Put brackets round the whole numerator."""
+    table = log_table(documents, labels, lambda count, tokens, size: count + alpha / (len(tokens) + alpha * size))
+    return log_shares(labels), table
+
+
+@train_naive_bayes.mistake
+def total_counts_distinct_words(documents, labels, alpha):
+    """Your total for a class is its number of distinct words, which is what `len` of a `Counter` gives. The formula
+    needs its number of tokens: all the counts added up."""
+    table = log_table(documents, labels, lambda n, tokens, size: (n + alpha) / (len(set(tokens)) + alpha * size))
     return log_shares(labels), table
 
 
@@ -533,6 +554,14 @@ def best_score_started_at_zero(tokens, log_priors, log_likelihoods):
         if score > best_score:
             best, best_score = c, score
     return best
+
+
+@predict_naive_bayes.mistake
+def every_token_dropped(tokens, log_priors, log_likelihoods):
+    """Your answers follow the priors alone, as if every word were unknown. The keys of `log_likelihoods` are classes:
+    look for a word one level down, in the dict of a class."""
+    scores = class_totals([word for word in tokens if word in log_likelihoods], log_priors, log_likelihoods)
+    return max(scores, key=scores.get)
 
 
 @predict_naive_bayes.mistake
@@ -640,6 +669,15 @@ def log_likelihoods_divided(log_priors, log_likelihoods):
     """The arguments are logarithms already. The logarithm of a ratio is their difference, not their quotient."""
     weights = {word: x / log_likelihoods["negative"][word] for word, x in log_likelihoods["positive"].items()}
     return weights, log_priors["positive"] / log_priors["negative"]
+
+
+@weights_and_bias.mistake
+def log_of_a_ratio_of_logs(log_priors, log_likelihoods):
+    """The formula is written with probabilities, but your arguments are their logarithms already. You need no `log`:
+    the logarithm of a ratio is the difference of the two logarithms."""
+    positive, negative = log_likelihoods["positive"], log_likelihoods["negative"]
+    weights = {word: math.log(positive[word] / negative[word]) for word in positive}
+    return weights, math.log(log_priors["positive"] / log_priors["negative"])
 
 
 @weights_and_bias.mistake

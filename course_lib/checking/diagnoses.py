@@ -43,7 +43,8 @@ def _no_return_value(trial: Trial) -> Diagnosis | None:
         return Diagnosis(
             "no return value",
             "Your function returns `None`. Does it end with `return`? `print` shows a value but does not hand it back, "
-            "and methods such as `sort`, `append` and `update` return `None` too.",
+            "and methods such as `sort`, `append` and `update` return `None` too. If you return a variable, was it "
+            "ever given another value?",
         )
     return None
 

@@ -1,4 +1,4 @@
-"""From a string to its tokens, and lists of words to leave out."""
+"""From a string to its tokens, negation marking, and lists of words to leave out."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from course_lib._inputs import check_list, check_whole_number, iter_texts
 
-__all__ = ["STOP_WORDS", "most_frequent", "tokenize"]
+__all__ = ["STOP_WORDS", "mark_negation", "most_frequent", "tokenize", "tokenize_with_negation"]
 
 # Negators, personal pronouns and "but" are left off on purpose: they say a lot about sentiment and style.
 STOP_WORDS = frozenset(
@@ -64,6 +64,44 @@ def tokenize(text: str, keep_punctuation: bool = False) -> list[str]:
     else:
         spaced = unicodedata.normalize("NFC", text.lower()).translate(_WORDS_AND_MARKS if keep_punctuation else _WORDS)
     return _QUOTE.sub(" ' " if keep_punctuation else " ", spaced).split()
+
+
+def mark_negation(tokens: Iterable[str]) -> list[str]:
+    """Put `NOT_` before each word that follows a negator, up to the next punctuation mark.
+
+    The negators are "not", "no", "never" and any token that ends in "n't", a separate "n't" included, in either case
+    and with either apostrophe. They are never marked themselves. Punctuation is any token with no letter or digit, a
+    hyphen too. It must be among the tokens, and it stays there.
+
+    >>> mark_negation(["didn't", "like", "it", ",", "you", "know", "why"])
+    ["didn't", 'NOT_like', 'NOT_it', ',', 'you', 'know', 'why']
+    """
+    if isinstance(tokens, str):
+        raise TypeError("mark_negation takes a list of tokens. For a whole text, use tokenize_with_negation.")
+    marked, negated = [], False
+    for token in iter_texts(tokens, "tokens"):
+        lowered = token.lower()
+        if lowered in ("not", "no", "never") or lowered.endswith(("n't", "n’t")):
+            negated = True
+        elif negated and _is_word(token):
+            token = "NOT_" + token
+        else:
+            negated = False
+        marked.append(token)
+    return marked
+
+
+def tokenize_with_negation(text: str) -> list[str]:
+    """Tokenize, mark negation, and then drop the punctuation. Use it as `BagOfWords(tokenizer=tokenize_with_negation)`.
+
+    >>> tokenize_with_negation("Never dull, always fun.")
+    ['never', 'NOT_dull', 'always', 'fun']
+    """
+    return list(filter(_is_word, mark_negation(tokenize(text, keep_punctuation=True))))
+
+
+def _is_word(token: str) -> bool:
+    return token.isalnum() or any(map(str.isalnum, token))
 
 
 def most_frequent(documents: Iterable[str | Iterable[str]], n: int) -> list[str]:

@@ -223,8 +223,9 @@ def _on_counts(metric: Callable[..., Any], classes: _Labels) -> Callable[[np.nda
     a matrix in which it happens not to occur scores 0.
     """
     options: dict[str, Any] = {}
-    while isinstance(metric, partial) and not metric.args:
-        metric, options = metric.func, metric.keywords | options
+    while type(metric) is partial and not metric.args:
+        options = metric.keywords | options
+        metric = metric.func
     if metric is accuracy and not options:
         return lambda counts: _confusion.micro(Tally.of_matrices(counts), _RECALL)
     if metric is f_measure:

@@ -1,13 +1,11 @@
 """The VADER sentiment lexicon, with the ratings behind each entry."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
+from course_lib._lexicon_files import RatedEntry, vader_entries
 from course_lib.datasets._installed import Installed
 from course_lib.datasets._statement import Statement
-
-Entry = tuple[str, float, tuple[int, ...]]  # word, mean valence, ratings
 
 FILE = Installed(
     package="vaderSentiment",
@@ -39,7 +37,7 @@ class RatedLexicon(Mapping[str, float]):
     (3.1, 10)
     """
 
-    def __init__(self, entries: Iterable[Entry], *, name: str, statement: Statement) -> None:
+    def __init__(self, entries: Iterable[RatedEntry], *, name: str, statement: Statement) -> None:
         self._valences: dict[str, float] = {}
         self.ratings: dict[str, tuple[int, ...]] = {}
         for word, valence, ratings in entries:
@@ -65,6 +63,5 @@ def load() -> RatedLexicon:
 
 
 @cache
-def _read() -> tuple[Entry, ...]:
-    rows = (line.split("\t") for line in FILE.read_file().decode("utf-8").splitlines())
-    return tuple((word, float(mean), tuple(json.loads(ratings))) for word, mean, _, ratings in rows)
+def _read() -> tuple[RatedEntry, ...]:
+    return tuple(vader_entries(FILE.read_file()))

@@ -1,0 +1,72 @@
+"""Keep the words that go most with the class. The choice reads the labels, so make it on training data only."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+
+from course_lib._estimator import Estimator
+from course_lib._inputs import as_counts, as_labels, check_one_label_each, check_whole_number
+
+__all__ = ["SelectWords", "chi_squared"]
+
+
+def chi_squared(X: Any, labels: Any) -> np.ndarray:
+    """Return each column's sum, over the classes, of (observed - expected)² / expected.
+
+    A word's expected count in a class is its total count times the class's share of the documents. A word that never
+    occurs scores 0.
+
+    >>> chi_squared([[4, 1], [0, 1]], ["bad", "good"]).tolist()
+    [4.0, 0.0]
+    """
+    X, labels = as_counts(X), as_labels(labels)
+    check_one_label_each(X.shape[0], labels)
+    _, class_of, sizes = np.unique(labels, return_inverse=True, return_counts=True)
+    members = sparse.csr_matrix((np.ones(len(labels)), (class_of, np.arange(len(labels)))))
+    observed = (members @ X).toarray()
+    expected = np.outer(sizes / len(labels), observed.sum(axis=0))
+    return ((observed - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=0)
+
+
+class SelectWords(Estimator):
+    """Keep the `n` columns with the highest chi-squared score, or all if there are fewer. Ties go to the first.
+
+    Attributes:
+        scores_: The score of every column.
+        columns_: The columns that are kept, in their original order.
+
+    >>> SelectWords(1).fit_transform([[1, 4], [1, 0]], ["bad", "good"]).toarray().tolist()
+    [[4.0], [0.0]]
+    """
+
+    scores_: np.ndarray
+    columns_: np.ndarray
+
+    def __init__(self, n: int = 1000) -> None:
+        self.n = n
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Choose the columns, from a matrix of counts and a label for each row."""
+        n = check_whole_number(self.n, "n", least=1)
+        self.scores_ = chi_squared(X, y)
+        self.columns_ = np.sort(np.argsort(-self.scores_, kind="stable")[:n])
+        return self
+
+    def transform(self, X: Any) -> sparse.csr_matrix:
+        """Return the chosen columns."""
+        self._check_fitted()
+        return as_counts(X, len(self.scores_))[:, self.columns_]
+
+    def fit_transform(self, X: Any, y: Any) -> sparse.csr_matrix:
+        """Choose the columns and return them."""
+        return self.fit(X, y).transform(X)
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import TransformerTags
+
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags = TransformerTags()
+        tags.target_tags.required = True
+        tags.input_tags.sparse = True
+        return tags

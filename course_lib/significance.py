@@ -1,0 +1,171 @@
+"""How much of a score, or of the gap between two scores, could be the luck of the test set?
+
+Every test is one-sided: it asks whether system A scores higher than system B. Items are taken to be independent.
+
+A metric is any function from gold and predicted labels, given as arrays, to one number. Those of `course_lib.metrics`,
+and a `functools.partial` of one, are far faster, because their resamples are drawn as counts. A metric of your own may
+take a set of labels for each item. `seed` is a whole number or a NumPy Generator.
+"""
+
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from course_lib._inputs import check_whole_number
+from course_lib._resampling import Metric, sampler
+from course_lib.metrics import accuracy
+
+__all__ = ["approximate_randomization", "confidence_interval", "paired_bootstrap", "unpaired_bootstrap"]
+
+_TIE = 1e-12  # gaps that differ by less than this share of the scores differ by rounding alone
+
+Seed = int | np.random.Generator
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """One system's `score`, its percentile `interval`, and its `scores` on the resamples."""
+
+    score: float
+    interval: tuple[float, float]
+    scores: np.ndarray = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The result of a bootstrap test.
+
+    Attributes:
+        delta: A's score minus B's.
+        p_value: The share of resamples whose gap reaches twice `delta`. Report 0 as "below 1 / resamples".
+        interval: The percentile interval of the gap.
+        win_share: The share of resamples on which A scores higher. A tie is not a win.
+        deltas: The gap on each resample.
+    """
+
+    delta: float
+    p_value: float
+    interval: tuple[float, float]
+    win_share: float
+    deltas: np.ndarray = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class Randomization:
+    """A's score minus B's (`delta`), its `p_value`, and the gap after each round of swaps (`deltas`)."""
+
+    delta: float
+    p_value: float
+    deltas: np.ndarray = field(repr=False, compare=False)
+
+
+def confidence_interval(
+    gold: Any,
+    predicted: Any,
+    metric: Metric = accuracy,
+    resamples: int = 10_000,
+    seed: Seed = 0,
+    *,
+    level: float = 0.95,
+) -> Estimate:
+    """Return a system's score, with the interval that holds the middle `level` of its scores on resamples.
+
+    >>> confidence_interval(["good"] * 10, ["good"] * 8 + ["bad"] * 2)
+    Estimate(score=0.8, interval=(0.5, 1.0))
+    """
+    rng = _generator(resamples, seed, level)
+    test_set = sampler(metric, gold=gold, predicted=predicted)
+    (scores,) = test_set.resampled(resamples, rng)
+    return Estimate(test_set.observed[0], _middle(scores, level), scores)
+
+
+def paired_bootstrap(
+    gold: Any,
+    a: Any,
+    b: Any,
+    metric: Metric = accuracy,
+    resamples: int = 10_000,
+    seed: Seed = 0,
+    *,
+    level: float = 0.95,
+    strict: bool = False,
+) -> Comparison:
+    """Test whether A beats B on the same items, by how often a resample's gap is at least twice the observed gap.
+
+    `strict=True` counts only gaps above twice the observed one, as some textbooks do. That gives too many false
+    alarms, and p = 0 for two identical systems. On a few dozen items, prefer `approximate_randomization`.
+
+    >>> result = paired_bootstrap([1] * 10, [1, 1, 1, 1, 1, 1, 1, 0, 0, 0], [0, 0, 0, 0, 1, 1, 1, 1, 1, 0])
+    >>> round(result.delta, 1), round(result.p_value, 1)
+    (0.2, 0.3)
+    """
+    rng = _generator(resamples, seed, level)
+    test_set = sampler(metric, gold=gold, a=a, b=b)
+    return _compare(test_set.observed, test_set.resampled(resamples, rng), level, strict)
+
+
+def unpaired_bootstrap(
+    gold_a: Any,
+    a: Any,
+    gold_b: Any,
+    b: Any,
+    metric: Metric = accuracy,
+    resamples: int = 10_000,
+    seed: Seed = 0,
+    *,
+    level: float = 0.95,
+    strict: bool = False,
+) -> Comparison:
+    """Test whether A's score on one test set beats B's on another. Each is resampled apart, at its own size.
+
+    >>> unpaired_bootstrap([1] * 100, [1] * 90 + [0] * 10, [1] * 50, [1] * 30 + [0] * 20).p_value < 0.01
+    True
+    """
+    rng = _generator(resamples, seed, level)
+    first, second = sampler(metric, gold_a=gold_a, a=a), sampler(metric, gold_b=gold_b, b=b)
+    scores = np.concatenate([first.resampled(resamples, rng), second.resampled(resamples, rng)])
+    return _compare(first.observed + second.observed, scores, level, strict)
+
+
+def approximate_randomization(
+    gold: Any, a: Any, b: Any, metric: Metric = accuracy, resamples: int = 10_000, seed: Seed = 0
+) -> Randomization:
+    """Test whether A beats B on the same items, by swapping their predictions at random, item by item.
+
+    The p-value is (1 + the rounds whose gap is at least the observed one) / (1 + the rounds).
+
+    >>> round(approximate_randomization([1, 1], [1, 1], [0, 0]).p_value * 4)  # one of four ways to swap
+    1
+    """
+    rng = _generator(resamples, seed)
+    test_set = sampler(metric, gold=gold, a=a, b=b)
+    scores = test_set.swapped(resamples, rng)
+    delta, deltas = test_set.observed[0] - test_set.observed[1], scores[0] - scores[1]
+    reached = np.count_nonzero(deltas >= delta - _rounding(scores))
+    return Randomization(delta, float((reached + 1) / (resamples + 1)), deltas)
+
+
+def _compare(observed: list[float], scores: np.ndarray, level: float, strict: bool) -> Comparison:
+    """The resampled gaps centre on delta, not on 0, so a gap that luck has raised by delta lies at 2 × delta."""
+    delta, deltas, rounding = observed[0] - observed[1], scores[0] - scores[1], _rounding(scores)
+    reached = deltas > 2 * delta + rounding if strict else deltas >= 2 * delta - rounding
+    return Comparison(delta, float(reached.mean()), _middle(deltas, level), float(np.mean(deltas > rounding)), deltas)
+
+
+def _rounding(scores: np.ndarray) -> float:
+    return _TIE * float(np.abs(scores).max())
+
+
+def _middle(values: np.ndarray, level: float) -> tuple[float, float]:
+    low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    return low, high
+
+
+def _generator(resamples: int, seed: Seed, level: float = 0.95) -> np.random.Generator:
+    """Check the settings before any work is done, and return the source of randomness."""
+    check_whole_number(resamples, "resamples", least=1)
+    if not isinstance(level, Real) or not 0 < level < 1:
+        raise ValueError(f"level must lie between 0 and 1, such as 0.95 for a 95% interval, not {level!r}.")
+    return seed if isinstance(seed, np.random.Generator) else np.random.default_rng(check_whole_number(seed, "seed"))

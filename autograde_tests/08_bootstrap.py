@@ -1,0 +1,658 @@
+"""Lesson 08: resampling, confidence intervals, the paired and unpaired bootstrap, and approximate randomization."""
+
+import random
+import statistics
+from fractions import Fraction
+
+import numpy as np
+
+from bayescamp import exercise, pencil
+from course_lib.checking.properties.resampling import drawn_with_replacement
+from course_lib.metrics import accuracy
+from course_lib.significance import _compare, _middle
+
+from ._cases import THREE_CLASSES, TWO_CLASSES
+
+
+def _accuracy_at(right, positions):
+    return accuracy([1] * len(positions), [right[i] for i in positions])
+
+
+def _comparison(deltas, delta):
+    """The library's verdict on these gaps, as if B had scored 1 every time."""
+    return _compare([1 + delta, 1], np.array([np.add(deltas, 1), np.ones(len(deltas))]), level=0.95, strict=False)
+
+
+def _some_resamples(rng, n, times):
+    return [rng.choices(range(n), k=n) for _ in range(times)]
+
+
+def _some_results(rng, n):
+    """Ones and zeros, with both present."""
+    return rng.sample([0, 1, *rng.choices([0, 1, 1], k=n - 2)], n)
+
+
+# draw_resamples
+
+
+@exercise(points=2, accept=drawn_with_replacement)
+def draw_resamples(n, times, rng):
+    return rng.integers(n, size=(times, n))
+
+
+draw_resamples.example(4, 3, np.random.default_rng(0))
+draw_resamples.example(3, 300, np.random.default_rng(1))
+
+
+@draw_resamples.cases("a few resamples")
+def _(rng):
+    n = rng.randint(6, 12)
+    return dict(n=n, times=rng.randint(2, 5), rng=np.random.default_rng(rng.randrange(10_000)))
+
+
+@draw_resamples.cases("hundreds of resamples")
+def _(rng):
+    return dict(n=rng.randint(3, 5), times=rng.randint(200, 300), rng=np.random.default_rng(rng.randrange(10_000)))
+
+
+@draw_resamples.mistake
+def without_replacement(n, times, rng):
+    """Your resamples hold each position once, so each is the test set in another order and has the same score. Draw
+    every position afresh from all `n`, so that some come up twice and others not at all."""
+    return [rng.permutation(n) for _ in range(times)]
+
+
+@draw_resamples.mistake
+def wrong_number_of_items(n, times, rng):
+    """A resample stands in for another test set of the same size, so it needs exactly `n` positions, repeats
+    included. Smaller ones would wobble more than your test set does."""
+    return [rng.integers(n, size=n - 1) for _ in range(times)]
+
+
+@draw_resamples.mistake
+def one_resample_repeated(n, times, rng):
+    """You have many copies of one resample. Draw again for each, from the `rng` that you are given: a new generator
+    with a fixed seed starts the same numbers over."""
+    return [rng.integers(n, size=n)] * times
+
+
+@draw_resamples.mistake
+def a_position_never_drawn(n, times, rng):
+    """Every position must have the same chance. `rng.integers` starts at 0 and already stops one short of its limit,
+    as `range` does."""
+    return [rng.integers(n - 1, size=n) for _ in range(times)]
+
+
+@draw_resamples.mistake
+def position_out_of_range(n, times, rng):
+    """The positions of a list of `n` items run from 0 to `n - 1`. One of yours lies outside."""
+    return [rng.integers(1, n + 1, size=n) for _ in range(times)]
+
+
+@draw_resamples.mistake
+def wrong_number_of_resamples(n, times, rng):
+    """`times` is how many resamples there are, and `n` is how long each one is. Check which you use where."""
+    return rng.integers(n, size=(n, times))
+
+
+@draw_resamples.mistake
+def one_flat_list(n, times, rng):
+    """That is one flat list of positions. The result needs a separate list for each of the `times` resamples."""
+    return rng.integers(n, size=n)
+
+
+@draw_resamples.right
+def from_uniform_numbers(n, times, rng):
+    return [[int(n * rng.random()) for _ in range(n)] for _ in range(times)]
+
+
+@draw_resamples.right
+def with_the_random_module(n, times, rng):
+    source = random.Random(int(rng.integers(10**9)))
+    return [source.choices(range(n), k=n) for _ in range(times)]
+
+
+@draw_resamples.right
+def sorted_choices(n, times, rng):
+    return np.sort(rng.choice(n, (n, times)).T)
+
+
+# accuracy_interval
+
+
+@exercise(points=3, absolute=1e-12)
+def accuracy_interval(right, resamples, level):
+    return _middle(np.array([_accuracy_at(right, positions) for positions in resamples]), level)
+
+
+_FIVE_RESAMPLES = [[0, 1, 1, 2], [3, 3, 3, 3], [0, 0, 3, 3], [0, 1, 2, 3], [3, 2, 3, 3]]
+accuracy_interval.example([1, 1, 1, 0], _FIVE_RESAMPLES, 0.5)
+accuracy_interval.example([1, 1, 1, 0], _FIVE_RESAMPLES, 0.95)
+
+
+@accuracy_interval.cases("a 95% interval")
+def _(rng):
+    n = rng.randint(4, 7)
+    return dict(right=_some_results(rng, n), resamples=_some_resamples(rng, n, rng.randint(8, 11)), level=0.95)
+
+
+@accuracy_interval.cases("other levels")
+def _(rng):
+    n, level = rng.randint(4, 7), rng.choice([0.5, 0.6, 0.8, 0.9])
+    return dict(right=_some_results(rng, n), resamples=_some_resamples(rng, n, rng.randint(8, 11)), level=level)
+
+
+@accuracy_interval.mistake
+def shares_given_as_percentiles(right, resamples, level):
+    """`np.percentile` counts from 0 to 100. You asked for something like the 0.025th percentile in place of the 2.5th,
+    so both your ends lie near the lowest score."""
+    scores = [sum(right[i] for i in positions) / len(right) for positions in resamples]
+    return np.percentile(scores, [(1 - level) / 2, (1 + level) / 2])
+
+
+@accuracy_interval.mistake
+def tail_not_halved(right, resamples, level):
+    """You cut the whole of the left-over share from each end. The two ends must split it between them."""
+    scores = [sum(right[i] for i in positions) / len(right) for positions in resamples]
+    return np.percentile(scores, [100 * (1 - level), 100 * level])
+
+
+@accuracy_interval.mistake
+def level_ignored(right, resamples, level):
+    """That is the 95% interval, whatever was asked for. Work out the two percentiles from `level`."""
+    return np.percentile([sum(right[i] for i in positions) / len(right) for positions in resamples], [2.5, 97.5])
+
+
+@accuracy_interval.mistake
+def percentiles_of_the_items(right, resamples, level):
+    """You took percentiles of the ones and zeros themselves. The interval describes accuracies: one for each
+    resample."""
+    return np.percentile(right, [50 * (1 - level), 50 * (1 + level)])
+
+
+@accuracy_interval.mistake
+def counts_for_accuracies(right, resamples, level):
+    """Those are numbers of right answers. An accuracy is a share of the items in the resample."""
+    scores = [sum(right[i] for i in positions) for positions in resamples]
+    return np.percentile(scores, [50 * (1 - level), 50 * (1 + level)])
+
+
+@accuracy_interval.mistake
+def positions_averaged(right, resamples, level):
+    """You averaged the positions. Each one only says where to look in `right`."""
+    return np.percentile([np.mean(positions) for positions in resamples], [50 * (1 - level), 50 * (1 + level)])
+
+
+@accuracy_interval.right
+def with_arrays(right, resamples, level):
+    return np.quantile(np.array(right)[np.array(resamples)].mean(axis=1), [0.5 - level / 2, 0.5 + level / 2])
+
+
+@accuracy_interval.right
+def with_the_statistics_module(right, resamples, level):
+    scores = [statistics.fmean(right[i] for i in positions) for positions in resamples]
+    cuts, tail = statistics.quantiles(scores, n=200, method="inclusive"), round(100 * (1 - level))
+    return cuts[tail - 1], cuts[-tail]
+
+
+# paired_deltas
+
+
+@exercise(points=3, absolute=1e-12)
+def paired_deltas(gold, a, b, resamples):
+    gold, a, b = np.array(gold), np.array(a), np.array(b)
+    return [accuracy(gold[rows], a[rows]) - accuracy(gold[rows], b[rows]) for rows in resamples]
+
+
+paired_deltas.example(list("xxyy"), list("xxyx"), list("xyxy"), [[1, 1, 2, 0], [3, 0, 0, 0]])
+paired_deltas.example(list("xyz"), list("xyx"), list("yyy"), [[0, 2, 2], [1, 1, 1], [0, 0, 1], [2, 0, 1]])
+
+
+def _two_systems(rng, classes):
+    n = rng.randint(4, 6)
+    gold, a, b = (rng.choices(classes, k=n) for _ in range(3))
+    return dict(gold=gold, a=a, b=b, resamples=_some_resamples(rng, n, rng.randint(2, 3)))
+
+
+@paired_deltas.cases("two classes")
+def _(rng):
+    return _two_systems(rng, TWO_CLASSES)
+
+
+@paired_deltas.cases("three classes")
+def _(rng):
+    return _two_systems(rng, THREE_CLASSES)
+
+
+@paired_deltas.mistake
+def gold_not_resampled(gold, a, b, resamples):
+    """You compare resampled predictions with the gold labels in their original order, so they belong to different
+    items. A position picks the gold label too."""
+    return [sum((a[i] == g) - (b[i] == g) for i, g in zip(positions, gold)) / len(gold) for positions in resamples]
+
+
+@paired_deltas.mistake
+def systems_resampled_apart(gold, a, b, resamples):
+    """A is scored on the resample, but B on other items. Pairing means that both face the very same positions."""
+    score_b = sum(p == g for p, g in zip(b, gold)) / len(gold)
+    return [sum(a[i] == gold[i] for i in positions) / len(gold) - score_b for positions in resamples]
+
+
+@paired_deltas.mistake
+def size_of_the_gap(gold, a, b, resamples):
+    """The sign matters: a resample on which B does better must have a negative gap."""
+    return [abs(sum((a[i] == gold[i]) - (b[i] == gold[i]) for i in rows)) / len(gold) for rows in resamples]
+
+
+@paired_deltas.mistake
+def repeats_counted_once(gold, a, b, resamples):
+    """An item that was drawn twice counts twice. Go through the resample's positions, not the distinct ones."""
+    return [sum((a[i] == gold[i]) - (b[i] == gold[i]) for i in set(rows)) / len(gold) for rows in resamples]
+
+
+@paired_deltas.mistake
+def counts_carried_over(gold, a, b, resamples):
+    """Your first gap is right, but the later ones include the counts before them. Start each resample from zero."""
+    lead, deltas = 0, []
+    for positions in resamples:
+        lead += sum((a[i] == gold[i]) - (b[i] == gold[i]) for i in positions)
+        deltas.append(lead / len(gold))
+    return deltas
+
+
+@paired_deltas.mistake
+def gap_in_items(gold, a, b, resamples):
+    """That is A's lead in items. A gap in accuracy is a share of the items in the resample."""
+    return [sum((a[i] == gold[i]) - (b[i] == gold[i]) for i in positions) for positions in resamples]
+
+
+@paired_deltas.mistake
+def divided_by_number_of_resamples(gold, a, b, resamples):
+    """You divide by how many resamples there are. An accuracy divides by the number of items in one of them."""
+    return [sum((a[i] == gold[i]) - (b[i] == gold[i]) for i in rows) / len(resamples) for rows in resamples]
+
+
+@paired_deltas.right
+def by_each_items_lead(gold, a, b, resamples):
+    lead = np.equal(a, gold).astype(int) - np.equal(b, gold)
+    return lead[np.array(resamples)].mean(axis=1)
+
+
+@paired_deltas.right
+def by_errors(gold, a, b, resamples):
+    return [Fraction(sum((b[i] != gold[i]) - (a[i] != gold[i]) for i in rows), len(rows)) for rows in resamples]
+
+
+# two_delta_by_hand
+
+_TEN_GAPS = [0.05, 0.10, -0.05, 0.05, 0.15, 0.05, 0.0, 0.05, 0.10, 0.05]
+
+
+@pencil(points=1)
+def two_delta_by_hand():
+    result = _comparison(_TEN_GAPS, 17 / 20 - 16 / 20)
+    return dict(gap_to_reach=2 * result.delta, p_by_hand=result.p_value)
+
+
+@two_delta_by_hand.mistake
+def delta_not_doubled():
+    """The resampled gaps are centred on the observed gap already. Luck has to add as much again."""
+    return dict(gap_to_reach=0.05, p_by_hand=0.8)
+
+
+@two_delta_by_hand.mistake
+def ties_left_out():
+    """A gap that lands exactly on the threshold has reached it, and counts."""
+    return dict(p_by_hand=0.1)
+
+
+@two_delta_by_hand.mistake
+def count_for_share():
+    """That is a number of resamples. A p-value is a share of them all."""
+    return dict(p_by_hand=3)
+
+
+@two_delta_by_hand.mistake
+def gap_in_items():
+    """That is a number of items. Give the threshold as a gap in accuracy, like the ten in the list."""
+    return dict(gap_to_reach=2)
+
+
+# bootstrap_p_value
+
+
+@exercise(points=2)
+def bootstrap_p_value(deltas, delta):
+    return _comparison(deltas, delta).p_value
+
+
+bootstrap_p_value.example([0.0, 0.25, 0.5, 0.75, 0.25], 0.25)
+bootstrap_p_value.example([0.3999999999999999, 0.2, 0.6, -0.6], 0.2)
+bootstrap_p_value.example([0.0, 0.0, 0.0], 0.0)
+
+
+@bootstrap_p_value.cases("no gap on the threshold")
+def _(rng):
+    lead = rng.choice([-1, 1, 2, 3])
+    leads = [2 * lead + rng.choice([-5, -3, -2, -1, -1, 1, 2]) for _ in range(rng.randint(4, 8))]
+    return dict(deltas=[k / 1000 for k in leads], delta=lead / 1000)
+
+
+@bootstrap_p_value.cases("gaps exactly on the threshold")
+def _(rng):
+    lead = rng.randint(0, 2)
+    leads = [2 * lead, *(lead + rng.randint(-3, 3) for _ in range(rng.randint(3, 7)))]
+    return dict(deltas=[k / 8 for k in rng.sample(leads, len(leads))], delta=lead / 8)
+
+
+@bootstrap_p_value.cases("ties hidden by rounding")
+def _(rng):
+    lead = rng.randint(1, 3)
+    deltas = [2 * lead / 10 - 1e-16, *((lead + rng.randint(-3, 3)) / 10 for _ in range(rng.randint(3, 7)))]
+    return dict(deltas=rng.sample(deltas, len(deltas)), delta=lead / 10)
+
+
+@bootstrap_p_value.mistake
+def delta_not_doubled(deltas, delta):
+    """You compare with the observed gap itself. The resampled gaps are centred there, so about half reach it however
+    good A is. Luck has to add as much again."""
+    return sum(gap >= delta - 1e-9 for gap in deltas) / len(deltas)
+
+
+@bootstrap_p_value.mistake
+def ties_left_out(deltas, delta):
+    """A gap exactly on the threshold has reached it, and counts: otherwise two identical systems would get p = 0.
+    Check your comparison, and that any allowance for rounding lowers the threshold."""
+    return sum(gap > 2 * delta for gap in deltas) / len(deltas)
+
+
+@bootstrap_p_value.mistake
+def tie_lost_to_rounding(deltas, delta):
+    """The rule is right, but one of these gaps falls short of the threshold by rounding alone, in digits too far down
+    to be shown here. Lower the threshold by a hair."""
+    return sum(gap >= 2 * delta for gap in deltas) / len(deltas)
+
+
+@bootstrap_p_value.mistake
+def wrong_tail(deltas, delta):
+    """You count the gaps that fall short. The p-value is the share that reach the threshold."""
+    return sum(gap < 2 * delta - 1e-9 for gap in deltas) / len(deltas)
+
+
+@bootstrap_p_value.mistake
+def sign_dropped(deltas, delta):
+    """This test is one-sided. A large gap in B's favour is not luck that helps A, so keep the signs."""
+    return sum(abs(gap) >= 2 * delta - 1e-9 for gap in deltas) / len(deltas)
+
+
+@bootstrap_p_value.mistake
+def count_for_share(deltas, delta):
+    """That is a number of resamples. A p-value is a share of them all."""
+    return sum(gap >= 2 * delta - 1e-9 for gap in deltas)
+
+
+@bootstrap_p_value.right
+def by_recentring(deltas, delta):
+    luck = np.array(deltas) - delta
+    return np.mean((luck > delta) | np.isclose(luck, delta))
+
+
+@bootstrap_p_value.right
+def by_rounding(deltas, delta):
+    return 1 - len([gap for gap in deltas if round(gap, 9) < round(2 * delta, 9)]) / len(deltas)
+
+
+# share_of_wins
+
+
+@exercise(points=2)
+def share_of_wins(deltas):
+    return _comparison(deltas, 0).win_share
+
+
+share_of_wins.example([0.2, 0.0, -0.1, 0.1, 0.3])
+share_of_wins.example([0.0, 0.0])
+
+
+@share_of_wins.cases("wins and losses")
+def _(rng):
+    return dict(deltas=[rng.choice([-2, -1, 1, 2, 3]) / 100 for _ in range(rng.randint(3, 8))])
+
+
+@share_of_wins.cases("with ties")
+def _(rng):
+    deltas = [0.0, *(rng.randint(-2, 3) / 10 for _ in range(rng.randint(3, 7)))]
+    return dict(deltas=rng.sample(deltas, len(deltas)))
+
+
+@share_of_wins.mistake
+def ties_counted_as_wins(deltas):
+    """A gap of 0 is a tie, not a win. Otherwise a system would beat its own copy every time."""
+    return sum(gap >= 0 for gap in deltas) / len(deltas)
+
+
+@share_of_wins.mistake
+def ties_dropped(deltas):
+    """A tie is not a win, but it is still a resample: it belongs in the total."""
+    return sum(gap > 0 for gap in deltas) / sum(gap != 0 for gap in deltas)
+
+
+@share_of_wins.mistake
+def wins_of_b(deltas):
+    """Those are B's wins. Each gap is A's score minus B's."""
+    return sum(gap < 0 for gap in deltas) / len(deltas)
+
+
+@share_of_wins.mistake
+def gaps_added_up(deltas):
+    """You add up the sizes of the wins. A narrow win and a wide one each count once."""
+    return sum(gap for gap in deltas if gap > 0) / len(deltas)
+
+
+@share_of_wins.right
+def with_an_array(deltas):
+    return np.mean(np.array(deltas) > 1e-9)
+
+
+@share_of_wins.right
+def by_the_rest(deltas):
+    return 1 - Fraction(len([gap for gap in deltas if gap <= 0]), len(deltas))
+
+
+# randomization_p_value
+
+
+@exercise(points=4)
+def randomization_p_value(right_a, right_b, swaps):
+    gold, rounds = [1] * len(right_a), [[False] * len(right_a), *swaps]
+    gaps = [
+        accuracy(gold, np.where(swap, right_b, right_a)) - accuracy(gold, np.where(swap, right_a, right_b))
+        for swap in rounds
+    ]
+    return np.mean(np.array(gaps) >= gaps[0] - 1e-12)
+
+
+randomization_p_value.example([1, 1, 0], [0, 0, 1], [[True, False, False], [False, True, True], [True, True, True]])
+randomization_p_value.example([1, 0, 1], [0, 1, 1], [[True, False, False], [True, False, True], [False, True, False]])
+randomization_p_value.example([0, 0, 1], [1, 1, 0], [[True, False, False], [False, False, True]])
+randomization_p_value.example([1, 1, 1, 0, 0], [1, 0, 0, 1, 0], [[True, True, False, True, False], [True] * 5])
+
+
+def _swap_case(rng, wanted):
+    n = rng.randint(4, 6)
+    while True:
+        a, b = _some_results(rng, n), _some_results(rng, n)
+        if wanted(sum(a) - sum(b)):
+            swaps = [rng.choices([False, True], k=n) for _ in range(rng.randint(3, 6))]
+            return dict(right_a=a, right_b=b, swaps=swaps)
+
+
+@randomization_p_value.cases("A is ahead")
+def _(rng):
+    return _swap_case(rng, lambda lead: lead > 0)
+
+
+@randomization_p_value.cases("A is level or behind")
+def _(rng):
+    return _swap_case(rng, lambda lead: lead <= 0)
+
+
+def _leads(right_a, right_b, swaps):
+    return [sum(y - x if swapped else x - y for x, y, swapped in zip(right_a, right_b, swap)) for swap in swaps]
+
+
+@randomization_p_value.mistake
+def ties_left_out(right_a, right_b, swaps):
+    """A round whose gap equals the observed one counts too: luck did just as well."""
+    lead = sum(right_a) - sum(right_b)
+    return (1 + sum(new > lead for new in _leads(right_a, right_b, swaps))) / (1 + len(swaps))
+
+
+@randomization_p_value.mistake
+def no_add_one(right_a, right_b, swaps):
+    """The real, unswapped result is one of the ways the coins could fall. Count it, above and below the line."""
+    lead = sum(right_a) - sum(right_b)
+    return sum(new >= lead for new in _leads(right_a, right_b, swaps)) / len(swaps)
+
+
+@randomization_p_value.mistake
+def one_added_above_only(right_a, right_b, swaps):
+    """The real result counts as a round that reaches the gap, so it is also one more round in the total."""
+    lead = sum(right_a) - sum(right_b)
+    return (1 + sum(new >= lead for new in _leads(right_a, right_b, swaps))) / len(swaps)
+
+
+@randomization_p_value.mistake
+def brackets_missing(right_a, right_b, swaps):
+    """Division comes before addition, so your ones are added outside the fraction. Put brackets round its top and
+    its bottom."""
+    lead = sum(right_a) - sum(right_b)
+    return (1 + sum(new >= lead for new in _leads(right_a, right_b, swaps))) / len(swaps) + 1
+
+
+@randomization_p_value.mistake
+def delta_doubled(right_a, right_b, swaps):
+    """Doubling belongs to the bootstrap. Swapped gaps are centred on 0 already, so compare with the gap itself."""
+    lead = sum(right_a) - sum(right_b)
+    return (1 + sum(new >= 2 * lead for new in _leads(right_a, right_b, swaps))) / (1 + len(swaps))
+
+
+@randomization_p_value.mistake
+def two_sided(right_a, right_b, swaps):
+    """This test is one-sided: it asks whether A is better. Keep the signs of the gaps."""
+    lead = abs(sum(right_a) - sum(right_b))
+    return (1 + sum(abs(new) >= lead for new in _leads(right_a, right_b, swaps))) / (1 + len(swaps))
+
+
+@randomization_p_value.mistake
+def swaps_carried_over(right_a, right_b, swaps):
+    """Each round starts from the lists as the last round left them. Start every round from the real results."""
+    a, b, reached = list(right_a), list(right_b), 0
+    for swap in swaps:
+        for i in np.flatnonzero(swap):
+            a[i], b[i] = b[i], a[i]
+        reached += sum(a) - sum(b) >= sum(right_a) - sum(right_b)
+    return (1 + reached) / (1 + len(swaps))
+
+
+@randomization_p_value.mistake
+def true_means_keep(right_a, right_b, swaps):
+    """You exchange the results where the list says `False`, or take the swapped gap as B minus A. `True` means swap."""
+    lead = sum(right_a) - sum(right_b)
+    return (1 + sum(-new >= lead for new in _leads(right_a, right_b, swaps))) / (1 + len(swaps))
+
+
+@randomization_p_value.right
+def by_flipping_signs(right_a, right_b, swaps):
+    lead = np.subtract(right_a, right_b)
+    return np.mean([True, *(np.where(swaps, -1, 1) @ lead >= lead.sum())])
+
+
+@randomization_p_value.right
+def by_accuracies(right_a, right_b, swaps):
+    delta = np.mean(right_a) - np.mean(right_b)
+    gaps = [np.where(s, right_b, right_a).mean() - np.where(s, right_a, right_b).mean() for s in swaps]
+    return (sum(gap >= delta for gap in gaps) + 1) / (len(gaps) + 1)
+
+
+# unpaired_deltas
+
+
+@exercise(points=2, absolute=1e-12)
+def unpaired_deltas(right_a, right_b, resamples_a, resamples_b):
+    return [_accuracy_at(right_a, i) - _accuracy_at(right_b, j) for i, j in zip(resamples_a, resamples_b)]
+
+
+unpaired_deltas.example([1, 1, 1, 0], [1, 0], [[0, 1, 1, 3], [2, 3, 3, 0]], [[0, 1], [0, 0]])
+unpaired_deltas.example([1, 0], [1, 0], [[0, 0], [0, 1], [1, 1]], [[1, 1], [0, 0], [0, 1]])
+
+
+def _two_test_sets(rng, n, m):
+    times = rng.randint(2, 4)
+    return dict(
+        right_a=_some_results(rng, n),
+        right_b=_some_results(rng, m),
+        resamples_a=_some_resamples(rng, n, times),
+        resamples_b=_some_resamples(rng, m, times),
+    )
+
+
+@unpaired_deltas.cases("test sets of one size")
+def _(rng):
+    n = rng.randint(3, 6)
+    return _two_test_sets(rng, n, n)
+
+
+@unpaired_deltas.cases("test sets of different sizes")
+def _(rng):
+    return _two_test_sets(rng, *rng.sample(range(3, 7), 2))
+
+
+def _mean_at(right, positions):
+    return sum(right[i] for i in positions) / len(positions)
+
+
+@unpaired_deltas.mistake
+def same_positions_for_both(right_a, right_b, resamples_a, resamples_b):
+    """You look up A's positions in B's results. The two test sets have different items, so each has its own
+    resamples."""
+    return [_mean_at(right_a, rows) - _mean_at(right_b, rows) for rows in resamples_a]
+
+
+@unpaired_deltas.mistake
+def one_size_for_both(right_a, right_b, resamples_a, resamples_b):
+    """You divide both counts by the size of A's test set. Each accuracy has its own number of items."""
+    pairs = zip(resamples_a, resamples_b)
+    return [(sum(right_a[i] for i in one) - sum(right_b[j] for j in other)) / len(one) for one, other in pairs]
+
+
+@unpaired_deltas.mistake
+def longer_resample_cut_short(right_a, right_b, resamples_a, resamples_b):
+    """`zip` over the positions of two resamples stops at the end of the shorter one. Score each resample by itself."""
+    pairs = zip(resamples_a, resamples_b)
+    return [np.mean([right_a[i] - right_b[j] for i, j in zip(one, other)]) for one, other in pairs]
+
+
+@unpaired_deltas.mistake
+def every_combination(right_a, right_b, resamples_a, resamples_b):
+    """Nested loops set every resample of A against every one of B. Go through the two lists side by side."""
+    return [_mean_at(right_a, one) - _mean_at(right_b, other) for one in resamples_a for other in resamples_b]
+
+
+@unpaired_deltas.mistake
+def only_a_resampled(right_a, right_b, resamples_a, resamples_b):
+    """B keeps its observed accuracy throughout. Its test set is a matter of luck too, so resample it as well."""
+    return [_mean_at(right_a, rows) - np.mean(right_b) for rows in resamples_a]
+
+
+@unpaired_deltas.right
+def with_arrays(right_a, right_b, resamples_a, resamples_b):
+    return np.take(right_a, resamples_a).mean(axis=1) - np.take(right_b, resamples_b).mean(axis=1)
+
+
+@unpaired_deltas.right
+def by_counting_draws(right_a, right_b, resamples_a, resamples_b):
+    def score(right, positions):
+        return Fraction(sum(positions.count(i) for i, ok in enumerate(right) if ok), len(right))
+
+    return [score(right_a, resamples_a[k]) - score(right_b, resamples_b[k]) for k in range(len(resamples_a))]

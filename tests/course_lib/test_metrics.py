@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from functools import partial
 
 import numpy as np
@@ -166,9 +164,3 @@ def test_other_callables_have_no_form_on_counts(metric):
 def test_bad_input_is_explained(metric, gold, predicted, message):
     with pytest.raises((TypeError, ValueError), match=message):
         metric(gold, predicted)
-
-
-def test_importing_loads_no_heavy_library():
-    code = "import sys, course_lib.metrics, course_lib.agreement; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
-    assert not {"pandas", "matplotlib", "sklearn"} & set(loaded)

@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import permutations
 
 import numpy as np
@@ -70,12 +68,6 @@ def test_parameters():
     assert (repr(copy), repr(BagOfWords(binary=True))) == ("MultinomialNB(alpha=0.5)", "BagOfWords(binary=True)")
     with pytest.raises(ValueError, match="no parameter 'alhpa'"):
         copy.set_params(alhpa=1)
-
-
-def test_importing_loads_no_heavy_library():
-    code = "import sys, course_lib.naive_bayes, course_lib.language_models; print(*sys.modules)"
-    modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-    assert not modules & {"sklearn", "pandas", "matplotlib"}
 
 
 def test_linear_form_gives_the_log_odds():

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 from matplotlib.patches import Patch
-from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from course_lib.plots._base import BLUE, INK, ORANGE, SIZE, Picture, canvas, legend
@@ -49,6 +48,6 @@ def spread(scores: Mapping[str, ArrayLike], *, title: str, xlabel: str = "Accura
         (mean,) = axes.plot(values.mean(), place, "|", color=INK, markersize=20, markeredgewidth=2.2)
     axes.set_yticks(range(len(runs)), list(runs))
     axes.set_ylim(len(runs) - 0.4, -0.6)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:g}%")
     legend(axes, [dots, mean], ["one fold", "mean of the folds"])
     return Picture(figure, alt)

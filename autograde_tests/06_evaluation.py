@@ -134,6 +134,15 @@ def brackets_missing(table):
     return np.trace(shares) - chance / (1 - chance)
 
 
+@kappa_from_table.mistake
+def only_two_labels_counted(table):
+    """You add up agreement on the first two labels only. Both the observed and the chance agreement have a term for
+    every label in the table."""
+    shares = np.array(table) / np.sum(table)
+    chance = shares.sum(axis=0)[:2] @ shares.sum(axis=1)[:2]
+    return (shares[0, 0] + shares[1, 1] - chance) / (1 - chance)
+
+
 @kappa_from_table.right
 def in_whole_numbers(table):
     n = sum(map(sum, table))
@@ -431,6 +440,18 @@ def beta_not_squared(p, r, beta):
 
 
 @f_beta.mistake
+def beta_not_squared_below(p, r, beta):
+    """You square `beta` above the line, but not below it. It is squared in both places."""
+    return share((1 + beta**2) * p * r, beta * p + r)
+
+
+@f_beta.mistake
+def square_outside_the_bracket(p, r, beta):
+    """Above the line, you add 1 to `beta` and then square. Square `beta` alone, and then add 1."""
+    return share((1 + beta) ** 2 * p * r, beta**2 * p + r)
+
+
+@f_beta.mistake
 def beta_ignored(p, r, beta):
     """That is F1, whatever `beta` is. Use the general formula."""
     return harmonic(p, r)
@@ -659,6 +680,13 @@ def counts_pooled(counts):
 def summed_not_averaged(counts):
     """That is the total of the classes' F1 scores. You need their mean."""
     return sum(share(2 * tp, 2 * tp + fp + fn) for tp, fp, fn in counts)
+
+
+@macro_f1.mistake
+def f1_denominator_without_brackets(counts):
+    """Your F1 divides by precision alone, and then adds recall. The whole denominator needs brackets."""
+    scores = [(tp / (tp + fp), tp / (tp + fn)) for tp, fp, fn in counts if tp]
+    return sum(2 * p * r / p + r for p, r in scores) / len(counts)
 
 
 @macro_f1.mistake

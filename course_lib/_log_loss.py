@@ -1,12 +1,13 @@
 """What logistic regression minimizes: the mean negative log-likelihood plus (l2 / 2) × the sum of squared weights."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 # A guess at p(1 - p) near the minimum, where most documents are classified with confidence. It affects speed only.
-_TYPICAL_DOUBT = 0.01
+_TYPICAL_DOUBT = 0.003
 
 
 class LogLoss:
@@ -19,12 +20,6 @@ class LogLoss:
     def __init__(self, X: Any, class_of: np.ndarray, n_classes: int, l2: float) -> None:
         self.X, self.class_of, self.l2 = X, class_of, l2
         self.shape = (X.shape[1] + 1, 1 if n_classes == 2 else n_classes)
-        squares = X.multiply(X) if sparse.issparse(X) else X * X
-        share = np.full(len(class_of), 1 / len(class_of))
-        self._mean = share @ X
-        variance = np.maximum(share @ squares - self._mean**2, 1e-12 * self._mean**2)  # 0, but for rounding
-        curvature = _TYPICAL_DOUBT * variance + l2
-        self._curvature = np.where(curvature > 0, curvature, 1)[:, None]
 
     def __call__(self, parameters: np.ndarray, rows: np.ndarray | None = None) -> tuple[float, np.ndarray]:
         """Return the loss and its gradient, on all the documents or on a minibatch of `rows`."""
@@ -46,8 +41,18 @@ class LogLoss:
         It is the step that we would take if every column had its mean subtracted, with the bias making up the
         difference. Really subtracting the means would fill in a sparse matrix.
         """
-        weights = (gradient[:-1] - np.outer(self._mean, gradient[-1])) / self._curvature
-        return np.vstack([weights, gradient[-1] / _TYPICAL_DOUBT - self._mean @ weights])
+        mean, curvature = self._mean_and_curvature
+        weights = (gradient[:-1] - np.outer(mean, gradient[-1])) / curvature[:, None]
+        return np.vstack([weights, gradient[-1] / _TYPICAL_DOUBT - mean @ weights])
+
+    @cached_property
+    def _mean_and_curvature(self) -> tuple[np.ndarray, np.ndarray]:
+        squares = self.X.multiply(self.X) if sparse.issparse(self.X) else self.X * self.X
+        share = np.full(len(self.class_of), 1 / len(self.class_of))
+        mean = share @ self.X
+        variance = np.maximum(share @ squares - mean**2, 1e-12 * mean**2)  # rounding can take it below 0
+        curvature = _TYPICAL_DOUBT * variance + self.l2
+        return mean, np.where(curvature > 0, curvature, 1)
 
 
 def log_probabilities(scores: np.ndarray) -> np.ndarray:

@@ -34,7 +34,7 @@ def minibatch_descent(loss: LogLoss, rate: float, batch_size: int, rng: np.rando
     for epoch in count():
         yield _at(loss, parameters)
         order = rng.permutation(len(loss.class_of))
-        slowed = rate / (1 + epoch / 10)  # at a fixed rate, the noise of the batches would never die down
+        slowed = rate / (1 + epoch / 10) ** 0.5  # at a fixed rate, the noise of the batches would never die down
         for start in range(0, len(order), batch_size):
             rows = order[start : start + batch_size]
             _, gradient = loss(parameters, rows)

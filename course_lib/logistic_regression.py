@@ -13,7 +13,7 @@ from course_lib._inputs import as_labels, as_matrix, check_number, check_one_lab
 from course_lib._log_loss import LogLoss, log_probabilities
 from course_lib._solvers import State, gradient_descent, lbfgs, minibatch_descent
 
-__all__ = ["ConvergenceWarning", "LogisticRegression"]
+__all__ = ["ConvergenceWarning", "LogisticRegression", "nll_gradient"]
 
 _LARGEST = 1e100  # a feature beyond this could overflow when it is squared and summed
 
@@ -35,7 +35,7 @@ class LogisticRegression(Classifier):
     Args:
         solver: "lbfgs", which needs no tuning; "gd", gradient descent; or "sgd", descent on minibatches.
         l2: The penalty's strength, λ. For n documents scikit-learn's C is 1 / (n × l2), and None means 1 / n: C = 1.
-        learning_rate: The step size of "gd" and "sgd". After k epochs, "sgd" divides it by 1 + k / 10.
+        learning_rate: The step size of "gd" and "sgd". After k epochs, "sgd" divides it by √(1 + k / 10).
         batch_size: The documents in each step of "sgd".
         max_iter: The most iterations: steps, or for "sgd" epochs. Running out gives a ConvergenceWarning.
         tol: Stop once no entry of the gradient is larger. None means: use all of `max_iter`, and do not warn.
@@ -118,7 +118,7 @@ class LogisticRegression(Classifier):
         """Follow the solver until the ground is level or the iterations run out. Return where, and the losses."""
         max_iter = check_whole_number(self.max_iter, "max_iter", least=1)
         tol = -math.inf if self.tol is None else check_number(self.tol, "tol")
-        history = []
+        history, last_gradient = [], np.zeros(loss.shape)
         for state in self._states(loss):
             history.append(state.loss)
             if not math.isfinite(state.loss):
@@ -130,8 +130,10 @@ class LogisticRegression(Classifier):
                 break
             if len(history) > max_iter:
                 if self.tol is not None:
-                    warnings.warn(self._what_went_wrong(history), ConvergenceWarning, stacklevel=3)
+                    turned_back = bool(np.vdot(state.gradient, last_gradient) < 0)
+                    warnings.warn(self._what_went_wrong(history, turned_back), ConvergenceWarning, stacklevel=3)
                 break
+            last_gradient = state.gradient
         return state.parameters, history
 
     def _states(self, loss: LogLoss) -> Iterator[State]:
@@ -148,15 +150,37 @@ class LogisticRegression(Classifier):
         batch_size = check_whole_number(self.batch_size, "batch_size", least=1)
         return minibatch_descent(loss, rate, batch_size, np.random.default_rng(seed))
 
-    def _what_went_wrong(self, history: list[float]) -> str:
+    def _what_went_wrong(self, history: list[float], turned_back: bool) -> str:
         slow_down = f'Lower learning_rate from {self.learning_rate}, or use solver="lbfgs".'
         if history[-1] > history[0]:
             return f"Training diverged: the loss rose from {history[0]:.3g} to {history[-1]:.3g}. {slow_down}"
         unfinished = f"Training has not converged after max_iter={self.max_iter} iterations"
-        if self.solver == "gd" and (np.diff(history[-10:]) > 1e-12).any():
-            return f"{unfinished}: the loss is going up and down. {slow_down}"
+        if self.solver == "gd" and turned_back:
+            return f"{unfinished}: the steps overshoot and turn back. {slow_down}"
         way_out = "or raise l2" if self.solver == "lbfgs" else 'or use solver="lbfgs"'
         return f"{unfinished}: the loss is {history[-1]:.4g}, and could be lower. Raise max_iter or tol, {way_out}."
+
+
+def nll_gradient(X: Any, y: Any, weights: Any, bias: float) -> tuple[np.ndarray, float]:
+    """Return the slopes of the mean negative log-likelihood: one for each weight, and then the bias's.
+
+    `y` holds a 0 or a 1 for each row of `X`. There is no penalty.
+
+    >>> weight_slopes, bias_slope = nll_gradient([[3, 2]], [1], weights=[0, 0], bias=0)
+    >>> weight_slopes.round(2).tolist(), round(bias_slope, 2)
+    ([-1.5, -1.0], -0.5)
+    """
+    X, labels = _as_features(X), as_labels(y, "y")
+    check_one_label_each(X.shape[0], labels)
+    if not np.isin(labels, (0, 1)).all():
+        raise ValueError("y must hold only 0 and 1. Write 1 for the positive class, and 0 for the other.")
+    if np.shape(weights) != (X.shape[1],) or np.ndim(bias):
+        raise ValueError(f"Give a weight for each of the {X.shape[1]} columns of X, and one number as the bias.")
+    parameters = np.append(weights, bias).astype(float)[:, None]
+    if not (np.abs(parameters) <= _LARGEST).all():
+        raise ValueError("A weight or the bias is NaN or has overflowed. Take smaller steps, and take them downhill.")
+    _, gradient = LogLoss(X, labels.astype(int), n_classes=2, l2=0)(parameters)
+    return gradient[:-1, 0], float(gradient[-1, 0])
 
 
 def _as_features(X: Any, columns: int | None = None) -> Any:

@@ -1,0 +1,776 @@
+"""Lesson 05: scores, the sigmoid, the loss and its gradient, descent with and without a penalty, and softmax."""
+
+import math
+
+import numpy as np
+
+from bayescamp import exercise, pencil
+from course_lib._log_loss import LogLoss, log_probabilities
+from course_lib.logistic_regression import LogisticRegression, nll_gradient
+
+TWO_REVIEWS = np.array([[3.0, 2.0], [0.0, 1.0]])
+THREE_REVIEWS = np.array([[1.0, 0.0], [2.0, 1.0], [0.0, 3.0]])
+
+
+def _numbers(rng, n):
+    """Halves from -3 to 3, none of them 0."""
+    return np.array([rng.choice([-1, 1]) * rng.randint(1, 6) / 2 for _ in range(n)])
+
+
+def _counts(rng, documents, words):
+    """A small matrix of counts with no empty row."""
+    X = np.array([[float(rng.randint(0, 3)) for _ in range(words)] for _ in range(documents)])
+    X[range(documents), rng.choices(range(words), k=documents)] += 1
+    return X
+
+
+def _labels(rng, n, classes=2):
+    return np.array(rng.choices(range(classes), k=n))
+
+
+def _gradient_given(X, y, log_p):
+    """The library's gradient where the documents have these scores. Each gets a private feature that sets its own."""
+    padded = np.hstack([X, np.eye(len(X))])
+    parameters = np.vstack([np.zeros((X.shape[1], log_p.shape[1])), log_p, np.zeros(log_p.shape[1])])
+    _, gradient = LogLoss(padded, y, n_classes=max(2, log_p.shape[1]), l2=0)(parameters)
+    return gradient[: X.shape[1]], gradient[-1]
+
+
+# linear_scores
+
+
+@exercise(points=2)
+def linear_scores(X, weights, bias):
+    model = LogisticRegression().fit(np.zeros((2, len(weights))), [0, 1])
+    model.coef_, model.intercept_ = np.array([weights]), np.array([bias])
+    return model.decision_function(X)
+
+
+linear_scores.example(TWO_REVIEWS, np.array([1.0, -2.0]), 0.5)
+linear_scores.example(THREE_REVIEWS, np.array([2.0, -1.0]), -1.0)
+
+
+@linear_scores.cases("one document")
+def _(rng):
+    return dict(X=_counts(rng, 1, 3), weights=_numbers(rng, 3), bias=float(_numbers(rng, 1)[0]))
+
+
+@linear_scores.cases("several documents")
+def _(rng):
+    words = rng.randint(2, 3)
+    return dict(X=_counts(rng, rng.randint(2, 4), words), weights=_numbers(rng, words), bias=float(_numbers(rng, 1)[0]))
+
+
+@linear_scores.mistake
+def bias_forgotten(X, weights, bias):
+    """That is the pull of the words alone. Every document's score also includes the bias."""
+    return X @ weights
+
+
+@linear_scores.mistake
+def products_not_added_up(X, weights, bias):
+    """`*` multiplies in pairs but does not add up, so you have a number for each word. A document needs one score."""
+    return X * weights + bias
+
+
+@linear_scores.mistake
+def bias_added_for_every_word(X, weights, bias):
+    """The bias is inside your sum, so it counts once for each word. It belongs to the document: add it once."""
+    return (X * weights + bias).sum(axis=1)
+
+
+@linear_scores.mistake
+def documents_added_together(X, weights, bias):
+    """You added up the whole matrix. Each row is a document, and gets a score of its own."""
+    return (X * weights).sum() + bias
+
+
+@linear_scores.mistake
+def summed_down_the_columns(X, weights, bias):
+    """You add down the columns, which gives a total for each word. A document is a row: add along it."""
+    return (X * weights).sum(axis=0) + bias
+
+
+@linear_scores.mistake
+def weights_on_the_left(X, weights, bias):
+    """The order matters with `@`. Yours pairs the weights with the columns of `X`, but a document is a row."""
+    return weights @ X + bias
+
+
+@linear_scores.right
+def row_by_row(X, weights, bias):
+    return [bias + sum(count * weight for count, weight in zip(row, weights)) for row in X]
+
+
+@linear_scores.right
+def bias_as_a_feature(X, weights, bias):
+    return np.column_stack([X, np.ones(len(X))]).dot(np.append(weights, bias))
+
+
+# sigmoid
+
+
+@exercise(points=2, absolute=1e-12)
+def sigmoid(z):
+    return math.exp(log_probabilities(np.array([[z]]))[0, 1])
+
+
+for score in [0.0, 2.0, -2.0, -1000.0, 1000.0]:
+    sigmoid.example(score)
+
+
+@sigmoid.cases("ordinary scores")
+def _(rng):
+    return dict(z=rng.choice([-1, 1]) * rng.randint(1, 60) / 10)
+
+
+@sigmoid.cases("scores large and small, of either sign")
+def _(rng):
+    return dict(z=rng.choice([-1, -1, 1]) * rng.choice([rng.randint(1, 90) / 10, float(rng.randint(800, 5000))]))
+
+
+@sigmoid.mistake
+def overflows_far_below_zero(z):
+    """The formula is right, but for a very negative score `exp(-z)` is too large for a float. Below 0, use the form
+    whose exponent is not positive."""
+    return 1 / (1 + math.exp(-z))
+
+
+@sigmoid.mistake
+def overflows_far_above_zero(z):
+    """For a very positive score `exp(z)` is too large for a float. Above 0, use the form whose exponent is negative."""
+    return math.exp(z) / (1 + math.exp(z))
+
+
+@sigmoid.mistake
+def infinity_over_infinity(z):
+    """For a very positive score `exp(z)` is infinite, and infinity over infinity is `nan`. Above 0, use the form whose
+    exponent is negative."""
+    return np.exp(z) / (1 + np.exp(z))
+
+
+@sigmoid.mistake
+def forms_on_the_wrong_sides(z):
+    """You have both forms, but each on the side where it overflows. `exp` should never see a number above 0."""
+    return 1 / (1 + math.exp(-z)) if z < 0 else math.exp(z) / (1 + math.exp(z))
+
+
+@sigmoid.mistake
+def sign_of_the_score_flipped(z):
+    """That is the probability of the negative class. A high score should come out near 1: check the exponent's sign."""
+    return math.exp(-z) / (1 + math.exp(-z)) if z > 0 else 1 / (1 + math.exp(z))
+
+
+@sigmoid.mistake
+def second_form_lacks_its_numerator(z):
+    """A score below 0 should give less than a half. The second form differs from the first on top as well as below."""
+    return 1 / (1 + math.exp(-abs(z)))
+
+
+@sigmoid.mistake
+def denominator_not_bracketed(z):
+    """Python divides before it adds, so you divide by 1 alone. The whole denominator needs brackets."""
+    return 1 / 1 + math.exp(-z) if z >= 0 else math.exp(z) / 1 + math.exp(z)
+
+
+@sigmoid.right
+def by_tanh(z):
+    return (1 + math.tanh(z / 2)) / 2
+
+
+@sigmoid.right
+def by_symmetry(z):
+    upper = 1 / (1 + np.exp(-abs(z)))
+    return upper if z > 0 else 1 - upper
+
+
+# negative_log_likelihood
+
+
+@exercise(points=3, absolute=1e-12)
+def negative_log_likelihood(scores, y):
+    return LogLoss(scores[:, None], y, n_classes=2, l2=0)(np.array([[1.0], [0.0]]))[0]
+
+
+negative_log_likelihood.example(np.array([0.0, 2.0]), np.array([1, 0]))
+negative_log_likelihood.example(np.array([2.0, -1.0, 1.0]), np.array([1, 0, 1]))
+negative_log_likelihood.example(np.array([-1000.0, 1000.0]), np.array([1, 1]))
+
+
+@negative_log_likelihood.cases("positive documents")
+def _(rng):
+    n = rng.randint(1, 4)
+    return dict(scores=_numbers(rng, n), y=np.ones(n, dtype=int))
+
+
+@negative_log_likelihood.cases("both classes")
+def _(rng):
+    y = np.array(rng.sample([0, 0, 1, 1], rng.randint(3, 4)))
+    return dict(scores=_numbers(rng, len(y)), y=y)
+
+
+@negative_log_likelihood.cases("certain, and wrong")
+def _(rng):
+    y, scores = _labels(rng, 3), _numbers(rng, 3)
+    scores[0] = rng.randint(800, 5000) * (-1 if y[0] else 1)
+    return dict(scores=scores, y=y)
+
+
+@negative_log_likelihood.mistake
+def losses_summed(scores, y):
+    """That is the total over the documents. Our loss is the mean, so that it does not grow with the training set."""
+    return np.logaddexp(0, np.where(y == 1, -scores, scores)).sum()
+
+
+@negative_log_likelihood.mistake
+def labels_ignored(scores, y):
+    """You charge every document as if it were positive. For a negative document, a high score is the costly one."""
+    return np.logaddexp(0, -scores).mean()
+
+
+@negative_log_likelihood.mistake
+def classes_swapped(scores, y):
+    """You charge most when the model is right. A positive document with a high score should cost almost nothing."""
+    return np.logaddexp(0, np.where(y == 1, scores, -scores)).mean()
+
+
+@negative_log_likelihood.mistake
+def negative_documents_cost_nothing(scores, y):
+    """Only the positive documents add to your loss. A negative one has a cost too, from the other formula."""
+    return (y * np.logaddexp(0, -scores)).mean()
+
+
+@negative_log_likelihood.mistake
+def log_of_a_saturated_sigmoid(scores, y):
+    """You go through the probability, which rounds to exactly 0 or 1 for an extreme score, and 0 has no logarithm.
+    Work straight from the score, with log-sum-exp."""
+    p = 1 / (1 + np.exp(-scores))
+    return -np.mean(y * np.log(p) + (1 - y) * np.log(1 - p))
+
+
+@negative_log_likelihood.mistake
+def exp_overflows_to_infinity(scores, y):
+    """`exp` of an extreme score is infinite, though the loss is not. Let log-sum-exp do the adding."""
+    return np.log(1 + np.exp(np.where(y == 1, -scores, scores))).mean()
+
+
+@negative_log_likelihood.mistake
+def exp_overflows(scores, y):
+    """`exp` of an extreme score is too large for a float, though the loss is not. Let log-sum-exp do the adding."""
+    return sum(math.log(1 + math.exp(-z if label else z)) for z, label in zip(scores, y)) / len(y)
+
+
+@negative_log_likelihood.mistake
+def only_the_last_document(scores, y):
+    """Each document's loss replaces the one before. Add them up before you divide."""
+    for z, label in zip(scores, y):
+        total = np.logaddexp(0, -z if label else z)
+    return total / len(y)
+
+
+@negative_log_likelihood.right
+def as_one_formula(scores, y):
+    return np.mean(np.logaddexp(0, scores) - y * scores)
+
+
+@negative_log_likelihood.right
+def shifted_by_hand(scores, y):
+    against = [-z if label else z for z, label in zip(scores, y)]
+    return sum(max(z, 0) + math.log1p(math.exp(-abs(z))) for z in against) / len(y)
+
+
+# step_by_hand
+
+
+@pencil(points=1)
+def step_by_hand():
+    weights, bias = np.array([1.5, -0.5]), -0.5
+    weight_slopes, bias_slope = nll_gradient([[2, 3]], [0], weights, bias)
+    fun, dull = (weights - 0.1 * weight_slopes).tolist()
+    return dict(new_fun=fun, new_dull=dull, new_bias=bias - 0.1 * bias_slope)
+
+
+def _stepped(move):
+    return dict(new_fun=1.5 - 2 * move, new_dull=-0.5 - 3 * move, new_bias=-0.5 - move)
+
+
+@step_by_hand.mistake
+def stepped_uphill():
+    """That step raises the score of a negative review. The slope points uphill, so subtract it."""
+    return _stepped(-0.1 / (1 + math.exp(-1)))
+
+
+@step_by_hand.mistake
+def review_taken_as_positive():
+    """This review is negative, so its `y` is 0, unlike the one in the worked example."""
+    return _stepped(0.1 * (1 / (1 + math.exp(-1)) - 1))
+
+
+@step_by_hand.mistake
+def score_used_as_probability():
+    """The error compares the label with the probability, not with the score. Put the score through the sigmoid."""
+    return _stepped(0.1)
+
+
+@step_by_hand.mistake
+def probability_left_at_a_half():
+    """The probability is a half only when the score is 0. Work out this review's score first."""
+    return _stepped(0.05)
+
+
+@step_by_hand.mistake
+def rate_left_out():
+    """You subtracted the whole slope. Multiply it by the learning rate first."""
+    return _stepped(1 / (1 + math.exp(-1)))
+
+
+@step_by_hand.mistake
+def bias_not_moved():
+    """The bias learns too. It is like the weight of a word that occurs once in every document."""
+    return dict(new_bias=-0.5)
+
+
+# loss_gradient
+
+
+@exercise(points=3)
+def loss_gradient(X, y, p):
+    weight_slopes, bias_slope = _gradient_given(X, y, np.log(p / (1 - p))[:, None])
+    return weight_slopes[:, 0], bias_slope[0]
+
+
+loss_gradient.example(TWO_REVIEWS, np.array([1, 0]), np.array([0.5, 0.1]))
+loss_gradient.example(THREE_REVIEWS, np.array([1, 1, 0]), np.array([0.7, 0.4, 0.3]))
+
+
+def _forecasts(rng, documents):
+    p = np.array([rng.randint(1, 19) / 20 for _ in range(documents)])
+    return dict(X=_counts(rng, documents, rng.randint(2, 3)), y=_labels(rng, documents), p=p)
+
+
+@loss_gradient.cases("one document")
+def _(rng):
+    return _forecasts(rng, 1)
+
+
+@loss_gradient.cases("several documents")
+def _(rng):
+    return _forecasts(rng, rng.randint(2, 4))
+
+
+@loss_gradient.mistake
+def slopes_summed(X, y, p):
+    """Those are totals over the documents. The loss is a mean, so its slopes are means too."""
+    return X.T @ (p - y), (p - y).sum()
+
+
+@loss_gradient.mistake
+def error_reversed(X, y, p):
+    """Every sign is reversed. The gradient points uphill: the error is the probability minus the label."""
+    return X.T @ (y - p) / len(y), (y - p).mean()
+
+
+@loss_gradient.mistake
+def bias_slope_summed(X, y, p):
+    """The weights' slopes are right. The bias's slope is a mean over the documents too, not a total."""
+    return X.T @ (p - y) / len(y), (p - y).sum()
+
+
+@loss_gradient.mistake
+def weight_slopes_summed(X, y, p):
+    """The bias's slope is right. The weights' slopes are means over the documents too, not totals."""
+    return X.T @ (p - y), (p - y).mean()
+
+
+@loss_gradient.mistake
+def divided_by_number_of_words(X, y, p):
+    """You divide by the number of columns. The mean is over the documents, which are the rows."""
+    return X.T @ (p - y) / X.shape[1], (p - y).mean()
+
+
+@loss_gradient.mistake
+def matrix_not_transposed(X, y, p):
+    """You pair the errors with each row of `X`. A word's slope needs its counts in all the documents: its column."""
+    return X @ (p - y) / len(y), (p - y).mean()
+
+
+@loss_gradient.mistake
+def errors_broadcast_to_a_square(X, y, p):
+    """You subtract a flat array from a column, and NumPy makes a square of every pair. Leave `p` and `y` flat."""
+    errors = p.reshape(-1, 1) - y
+    return X.T @ errors / len(y), errors.mean()
+
+
+@loss_gradient.right
+def word_by_word(X, y, p):
+    errors = [forecast - label for forecast, label in zip(p, y)]
+    return [sum(e * count for e, count in zip(errors, column)) / len(y) for column in zip(*X)], sum(errors) / len(y)
+
+
+@loss_gradient.right
+def mean_of_the_rows(X, y, p):
+    return (X * (p - y)[:, None]).mean(axis=0), p.mean() - y.mean()
+
+
+# gradient_descent
+
+
+@exercise(points=3, helpers=[nll_gradient])
+def gradient_descent(X, y, weights, bias, rate, steps):
+    loss, parameters = LogLoss(X, y, n_classes=2, l2=0), np.append(weights, bias)[:, None]
+    for _ in range(steps):
+        parameters = parameters - rate * loss(parameters)[1]
+    return parameters[:-1, 0], parameters[-1, 0]
+
+
+gradient_descent.example(np.array([[3.0, 2.0]]), np.array([1]), np.zeros(2), 0.0, 0.1, 1)
+gradient_descent.example(TWO_REVIEWS, np.array([1, 0]), np.array([1.0, -2.0]), 0.5, 0.5, 2)
+
+
+def _descent(rng, steps):
+    n = rng.randint(2, 4)
+    start = dict(weights=_numbers(rng, 2) / 2, bias=rng.randint(-2, 2) / 2)
+    return dict(X=_counts(rng, n, 2), y=_labels(rng, n), **start, rate=rng.choice([0.1, 0.2, 0.5]), steps=steps)
+
+
+@gradient_descent.cases("one step")
+def _(rng):
+    return _descent(rng, 1)
+
+
+@gradient_descent.cases("several steps")
+def _(rng):
+    return _descent(rng, rng.randint(2, 12))
+
+
+@gradient_descent.mistake
+def climbs_uphill(X, y, weights, bias, rate, steps):
+    """Your steps raise the loss. The gradient points uphill, so move against it."""
+    for _ in range(steps):
+        slopes, bias_slope = nll_gradient(X, y, weights, bias)
+        weights, bias = weights + rate * slopes, bias + rate * bias_slope
+    return weights, bias
+
+
+@gradient_descent.mistake
+def bias_never_updated(X, y, weights, bias, rate, steps):
+    """The bias comes out as it went in. It has a slope too, and moves at every step."""
+    for _ in range(steps):
+        weights = weights - rate * nll_gradient(X, y, weights, bias)[0]
+    return weights, bias
+
+
+@gradient_descent.mistake
+def gradient_measured_once(X, y, weights, bias, rate, steps):
+    """Every step uses the slopes of the starting point. The ground changes as you move: measure it again each time."""
+    slopes, bias_slope = nll_gradient(X, y, weights, bias)
+    return weights - steps * rate * slopes, bias - steps * rate * bias_slope
+
+
+@gradient_descent.mistake
+def bias_moves_without_the_rate(X, y, weights, bias, rate, steps):
+    """The bias moves by its whole slope. The learning rate scales its step, as it does the weights'."""
+    for _ in range(steps):
+        slopes, bias_slope = nll_gradient(X, y, weights, bias)
+        weights, bias = weights - rate * slopes, bias - bias_slope
+    return weights, bias
+
+
+@gradient_descent.mistake
+def one_step_short(X, y, weights, bias, rate, steps):
+    """You take one step too few. Check where your `range` starts and stops."""
+    for _ in range(1, steps):
+        slopes, bias_slope = nll_gradient(X, y, weights, bias)
+        weights, bias = weights - rate * slopes, bias - rate * bias_slope
+    return weights, bias
+
+
+@gradient_descent.mistake
+def only_one_step(X, y, weights, bias, rate, steps):
+    """That is where the first step ends. Each step must start from the last one's result, and `return` comes after
+    them all."""
+    slopes, bias_slope = nll_gradient(X, y, weights, bias)
+    return weights - rate * slopes, bias - rate * bias_slope
+
+
+@gradient_descent.mistake
+def bias_slope_measured_after_the_weights_moved(X, y, weights, bias, rate, steps):
+    """You move the weights and then measure again for the bias. One measurement serves the whole step."""
+    for _ in range(steps):
+        weights = weights - rate * nll_gradient(X, y, weights, bias)[0]
+        bias = bias - rate * nll_gradient(X, y, weights, bias)[1]
+    return weights, bias
+
+
+@gradient_descent.right
+def with_its_own_gradient(X, y, weights, bias, rate, steps):
+    weights = weights.copy()
+    for _ in range(steps):
+        errors = 1 / (1 + np.exp(-(X @ weights + bias))) - y
+        weights -= rate * (errors @ X) / len(y)
+        bias -= rate * errors.mean()
+    return weights, bias
+
+
+@gradient_descent.right
+def as_one_vector(X, y, weights, bias, rate, steps):
+    point = np.append(weights, bias)
+    for _ in range(steps):
+        point -= rate * np.append(*nll_gradient(X, y, point[:-1], point[-1]))
+    return [list(point[:-1]), point[-1]]
+
+
+# penalized_slopes
+
+
+@exercise(points=2)
+def penalized_slopes(weight_slopes, bias_slope, weights, bias, l2):
+    X, y, parameters = np.zeros((1, len(weights))), np.array([1]), np.append(weights, bias)[:, None]
+    extra = LogLoss(X, y, 2, l2)(parameters)[1] - LogLoss(X, y, 2, 0)(parameters)[1]
+    return weight_slopes + extra[:-1, 0], bias_slope + extra[-1, 0]
+
+
+penalized_slopes.example(np.array([-0.5, 0.0]), 0.25, np.array([2.0, -4.0]), 1.0, 0.1)
+
+
+def _slopes(rng, weights):
+    slopes = dict(weight_slopes=_numbers(rng, len(weights)) / 5, bias_slope=rng.randint(-9, 9) / 10)
+    return dict(**slopes, weights=weights, bias=rng.choice([-2.0, 0.5, 1.5]), l2=rng.choice([0.01, 0.1, 0.2, 0.5]))
+
+
+@penalized_slopes.cases("weights above zero")
+def _(rng):
+    return _slopes(rng, np.abs(_numbers(rng, rng.randint(2, 3))))
+
+
+@penalized_slopes.cases("weights of either sign")
+def _(rng):
+    return _slopes(rng, np.append(_numbers(rng, 2), -rng.randint(2, 6)))
+
+
+@penalized_slopes.mistake
+def bias_penalized(weight_slopes, bias_slope, weights, bias, l2):
+    """You penalize the bias too. It is not in the penalty, so its slope does not change."""
+    return weight_slopes + l2 * weights, bias_slope + l2 * bias
+
+
+@penalized_slopes.mistake
+def penalty_subtracted(weight_slopes, bias_slope, weights, bias, l2):
+    """That would reward large weights. The penalty is added to the loss, so its slope is added to the loss's slope."""
+    return weight_slopes - l2 * weights, bias_slope
+
+
+@penalized_slopes.mistake
+def penalty_in_place_of_its_slope(weight_slopes, bias_slope, weights, bias, l2):
+    """You add the penalty itself. What belongs in a gradient is the penalty's slope, which has no square in it."""
+    return weight_slopes + l2 / 2 * weights**2, bias_slope
+
+
+@penalized_slopes.mistake
+def half_not_cancelled(weight_slopes, bias_slope, weights, bias, l2):
+    """Your pull is half as strong as it should be. The slope of a square brings a 2, which cancels the half."""
+    return weight_slopes + l2 / 2 * weights, bias_slope
+
+
+@penalized_slopes.mistake
+def half_left_out(weight_slopes, bias_slope, weights, bias, l2):
+    """Your pull is twice as strong as it should be. The penalty has a half in front, which cancels the 2."""
+    return weight_slopes + 2 * l2 * weights, bias_slope
+
+
+@penalized_slopes.right
+def weight_by_weight(weight_slopes, bias_slope, weights, bias, l2):
+    return [slope + l2 * weight for slope, weight in zip(weight_slopes, weights)], bias_slope
+
+
+@penalized_slopes.right
+def by_measuring_the_penalty(weight_slopes, bias_slope, weights, bias, l2):
+    return weight_slopes + (l2 / 2 * (weights + 1) ** 2 - l2 / 2 * (weights - 1) ** 2) / 2, bias_slope
+
+
+# softmax
+
+
+@exercise(points=3, absolute=1e-12)
+def softmax(scores):
+    return np.exp(log_probabilities(scores))
+
+
+softmax.example(np.array([[0.0, 0.0, 1.0], [2.0, 2.0, 2.0]]))
+softmax.example(np.array([[1.0, 3.0], [0.0, 1.0]]))
+softmax.example(np.array([[1000.0, 1000.0, 0.0]]))
+softmax.example(np.array([[1000.0, 1001.0, 999.0], [-1000.0, -1000.0, -1000.0]]))
+
+
+@softmax.cases("one document")
+def _(rng):
+    return dict(scores=np.array([_numbers(rng, rng.randint(3, 5))]))
+
+
+@softmax.cases("several documents")
+def _(rng):
+    classes = rng.randint(2, 4)
+    return dict(scores=np.array([_numbers(rng, classes) for _ in range(rng.randint(2, 3))]))
+
+
+@softmax.cases("rows far from zero and from each other")
+def _(rng):
+    return dict(scores=np.array([_numbers(rng, 3) + side * rng.randint(800, 5000) for side in rng.sample([-1, 1], 2)]))
+
+
+@softmax.mistake
+def highest_not_subtracted(scores):
+    """`exp` of these scores overflows or underflows, and the division gives `nan`. Shift each row by its highest score
+    first."""
+    return np.exp(scores) / np.exp(scores).sum(axis=1, keepdims=True)
+
+
+@softmax.mistake
+def one_shift_for_all_rows(scores):
+    """You shift by the highest score in the whole matrix, so a much lower row underflows to 0/0. Each row needs its
+    own shift."""
+    parts = np.exp(scores - scores.max())
+    return parts / parts.sum(axis=1, keepdims=True)
+
+
+@softmax.mistake
+def normalized_over_the_whole_batch(scores):
+    """Your whole matrix adds up to 1. Each document shares out a probability of 1, so each row needs its own total."""
+    parts = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return parts / parts.sum()
+
+
+@softmax.mistake
+def whole_matrix_as_one_document(scores):
+    """You treat the matrix as one long list of scores. Each row is a document, with its own shift and its own total."""
+    parts = np.exp(scores - scores.max())
+    return parts / parts.sum()
+
+
+@softmax.mistake
+def normalized_down_the_columns(scores):
+    """Your columns add up to 1. It is the classes of one document that compete, and they lie along a row."""
+    parts = np.exp(scores - scores.max(axis=0))
+    return parts / parts.sum(axis=0)
+
+
+@softmax.mistake
+def totals_not_kept_as_a_column(scores):
+    """Your row totals are a flat array, which NumPy lines up with the columns. Keep them as a column, with `keepdims`."""
+    parts = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return parts / parts.sum(axis=1)
+
+
+@softmax.mistake
+def shifts_not_kept_as_a_column(scores):
+    """Your rows' highest scores are a flat array, which NumPy lines up with the columns. Keep them as a column, with
+    `keepdims`, and the totals too."""
+    parts = np.exp(scores - scores.max(axis=1))
+    return parts / parts.sum(axis=1)
+
+
+@softmax.right
+def by_log_sum_exp(scores):
+    return np.exp(scores - np.logaddexp.reduce(scores, axis=1)[:, None])
+
+
+@softmax.right
+def in_plain_python(scores):
+    rows = [[math.exp(z - max(row)) for z in row] for row in scores]
+    return [[part / sum(row) for part in row] for row in rows]
+
+
+# softmax_gradient
+
+
+@exercise(points=3)
+def softmax_gradient(X, y, P):
+    return _gradient_given(X, y, np.log(P))
+
+
+softmax_gradient.example(np.array([[3.0, 2.0]]), np.array([2]), np.array([[0.2, 0.3, 0.5]]))
+softmax_gradient.example(TWO_REVIEWS, np.array([2, 0]), np.array([[0.2, 0.3, 0.5], [0.6, 0.1, 0.3]]))
+
+
+def _many_forecasts(rng, y, classes):
+    P = np.array([np.diff([0, *sorted(rng.sample(range(1, 20), classes - 1)), 20]) / 20 for _ in y])
+    return dict(X=_counts(rng, len(y), 2), y=np.array(y), P=P)
+
+
+@softmax_gradient.cases("one document")
+def _(rng):
+    return _many_forecasts(rng, [rng.randrange(3)], rng.randint(3, 4))
+
+
+@softmax_gradient.cases("every class has a document")
+def _(rng):
+    return _many_forecasts(rng, rng.sample([0, 1, 2, rng.randrange(3)], 4), 3)
+
+
+@softmax_gradient.cases("a class has no document")
+def _(rng):
+    return _many_forecasts(rng, rng.choices(range(2), k=rng.randint(2, 4)), 3)
+
+
+@softmax_gradient.mistake
+def class_slopes_summed(X, y, P):
+    """Those are totals over the documents. The loss is a mean, so its slopes are means too."""
+    errors = P - np.eye(P.shape[1])[y]
+    return X.T @ errors, errors.sum(axis=0)
+
+
+@softmax_gradient.mistake
+def class_errors_reversed(X, y, P):
+    """Every sign is reversed. The error is the probability minus the target."""
+    errors = np.eye(P.shape[1])[y] - P
+    return X.T @ errors / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.mistake
+def class_number_subtracted(X, y, P):
+    """You subtract the class's number from every probability. That number only says which column has a target of 1."""
+    errors = P - y[:, None]
+    return X.T @ errors / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.mistake
+def only_the_gold_class_learns(X, y, P):
+    """Only the gold class has an error in yours. The others took probability that they should not have: their target
+    is 0."""
+    errors = (P - 1) * np.eye(P.shape[1])[y]
+    return X.T @ errors / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.mistake
+def one_bias_for_all_classes(X, y, P):
+    """You average all the errors into one number. Each class has its own bias, so average down each column."""
+    errors = P - np.eye(P.shape[1])[y]
+    return X.T @ errors / len(y), errors.mean()
+
+
+@softmax_gradient.mistake
+def a_row_for_each_class(X, y, P):
+    """Your slopes are right, but transposed. Give a row for each word, and a column for each class."""
+    errors = P - np.eye(P.shape[1])[y]
+    return errors.T @ X / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.mistake
+def classes_counted_from_the_labels(X, y, P):
+    """You count the classes in `y`, but these documents do not cover them all. `P` has a column for every class."""
+    errors = P - np.eye(len(set(y)))[y]
+    return X.T @ errors / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.right
+def by_subtracting_from_a_copy(X, y, P):
+    errors = P.copy()
+    for row, label in enumerate(y):
+        errors[row, label] -= 1
+    return sum(np.outer(x, e) for x, e in zip(X, errors)) / len(y), sum(errors) / len(y)
+
+
+@softmax_gradient.right
+def class_by_class(X, y, P):
+    errors = [P[:, c] - (y == c) for c in range(P.shape[1])]
+    return [[np.mean(column * e) for e in errors] for column in X.T], [e.mean() for e in errors]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from course_lib.checking.compare import SHAPE, TYPE, number_pairs
+from course_lib.checking.crashes import crash_hint
 from course_lib.checking.spec import Mistake
 from course_lib.checking.trial import Call, Trial, flaw_of, same_result
 
@@ -229,37 +230,13 @@ def _reads_the_notebook(trial: Trial) -> Diagnosis | None:
     )
 
 
-_CRASHES = {
-    "NameError": (
-        "Python does not know one of your names. Check its spelling, and that the cell that defines or imports it has"
-        " been run."
-    ),
-    "UnboundLocalError": (
-        "A variable is used before it has a value. Give it a starting value inside the function, before the loop or"
-        " `if`."
-    ),
-    "KeyError": (
-        "You looked up a key that this dict does not have. Find it in the input above: what should happen to it?"
-    ),
-    "IndexError": (
-        "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?"
-    ),
-    "ZeroDivisionError": "For this input a denominator is zero. The exercise says what to return then.",
-    "OverflowError": "A number grew too large for a float: `exp` overflows above about 709.",
-    "NotImplementedError": (
-        "This input still reaches the line `raise NotImplementedError()`. Delete it: it is only a placeholder."
-    ),
-}
-
-
 def _crash(trial: Trial) -> Diagnosis | None:
     error = trial.failures[0].result.get("error")
     if error is None:
         return None
-    if error != "NameError" and (notebook := _reads_the_notebook(trial)):
+    if error in ("KeyError", "IndexError") and (notebook := _reads_the_notebook(trial)):
         return notebook
-    fallback = "Copy the call above into a new cell and run it, to see the whole traceback."
-    return Diagnosis(f"raises {error}", _CRASHES.get(error, fallback))
+    return Diagnosis(f"raises {error}", crash_hint(error, trial.failures[0].result["message"]))
 
 
 def _not_a_number(trial: Trial) -> Diagnosis | None:

@@ -181,3 +181,21 @@ def test_a_pencil_answer_is_shown_nowhere():
 def test_what_a_student_returns_stays_text():
     html = verdict_card(verdict_on("def shares(labels):\n    print('<b>')\n    return '<script>'")).html
     assert "<script>" not in html and "&lt;script&gt;" in html and "&lt;b&gt;" in html
+
+
+@pytest.mark.parametrize(
+    ("expression", "words"),
+    [
+        ("0.5 ^ 2", "not a power"),
+        ("sum([[1]])", "list of lists"),
+        ("len(labels)(2)", "`*` missing"),
+        ("{labels: 1}", "cannot be a dict's key"),
+        ("max(np.ones(2), 0)", "whole array"),
+        ("math.exp(np.ones(2))", "take one number"),
+        ("np.ones(2) @ np.ones(3)", "shapes that do not fit"),
+        ("math.log(-1)", "logarithm of zero"),
+        ("[a for a, b in labels]", "`.items()`"),
+    ],
+)
+def test_common_error_messages_are_put_into_words(expression, words):
+    assert words in verdict_on(f"import numpy as np\ndef shares(labels):\n    return {expression}").hint

@@ -1,0 +1,64 @@
+"""Python's error messages, put into words that a beginner can act on."""
+
+import re
+
+_BY_MESSAGE = {
+    r"for \^:|bitwise_xor": "`^` is not a power in Python. Write `x ** 2`.",
+    r"for \+: '(int|float)' and 'list'": (
+        "You are adding a list to a number. `sum` of a list of lists does that: add up each inner list first."
+    ),
+    r"object is not callable": (
+        "Something is called that is not a function. Is a `*` missing before a bracket, or has a variable taken a name"
+        " such as `sum` or `max`?"
+    ),
+    r"unhashable type": (
+        "A list cannot be a dict's key or a set's member. Are you using a whole document where you mean one of its"
+        " tokens?"
+    ),
+    r"truth value of an array": (
+        "`if`, `and`, `max` and `min` need one value, and got a whole array. NumPy's `np.where` and `np.maximum` work"
+        " item by item."
+    ),
+    r"converted to Python scalars": (
+        "The functions of `math` take one number. For an array, use NumPy's: `np.exp`, `np.log`."
+    ),
+    r"could not be broadcast|mismatch in its core dimension|not aligned": (
+        "Two arrays have shapes that do not fit. Print each `.shape`: is a transpose missing, or `*` written for `@`?"
+    ),
+    r"math domain error|expected a positive input": (
+        "You took the logarithm of zero or of a negative number. Is that value a logarithm already?"
+    ),
+    r"values to unpack": (
+        "A line such as `for a, b in …` finds another number of items. For a dict, did you mean `.items()`? For two"
+        " lists, `zip`?"
+    ),
+}
+
+_BY_TYPE = {
+    "NameError": (
+        "Python does not know one of your names. Check its spelling, and that the cell that defines or imports it has"
+        " been run."
+    ),
+    "UnboundLocalError": (
+        "A variable is used before it has a value. Give it a starting value inside the function, before the loop or"
+        " `if`."
+    ),
+    "KeyError": (
+        "You looked up a key that this dict does not have. Find it in the input above: what should happen to it?"
+    ),
+    "IndexError": (
+        "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?"
+    ),
+    "ZeroDivisionError": "For this input a denominator is zero. The exercise says what to return then.",
+    "OverflowError": "A number grew too large for a float: `exp` overflows above about 709.",
+    "NotImplementedError": (
+        "This input still reaches the line `raise NotImplementedError()`. Delete it: it is only a placeholder."
+    ),
+}
+
+
+def crash_hint(error: str, message: str) -> str:
+    for pattern, hint in _BY_MESSAGE.items():
+        if re.search(pattern, message):
+            return hint
+    return _BY_TYPE.get(error, "Copy the call above into a new cell and run it, to see the whole traceback.")

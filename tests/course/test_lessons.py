@@ -24,7 +24,7 @@ def test_the_course_as_a_whole():
     lessons = [Lesson.read(COURSE, name) for name in COURSE.lessons]
     refuse_twin_names(lessons)
     assert orphans(COURSE) == []
-    assert sum(len(lesson.exercises) for lesson in lessons) >= 18
+    assert sum(len(lesson.exercises) for lesson in lessons) >= 45
 
 
 @each_lesson

@@ -457,6 +457,17 @@ def count_carried_over(texts, labels, folds):
 
 
 @fold_accuracies.mistake
+def training_rows_carried_over(texts, labels, folds):
+    """Your training lists still hold the rows of earlier rounds, so from the second round on the model has seen the
+    fold that it is scored on. Start them afresh for each fold."""
+    scores, train = [], []
+    for fold in folds:
+        train += _others(labels, fold)
+        scores.append(_right_answers(texts, labels, train, fold) / len(fold))
+    return scores
+
+
+@fold_accuracies.mistake
 def mean_instead_of_list(texts, labels, folds):
     """That is the mean. Return each fold's accuracy, so that the caller can see their spread as well."""
     return sum(_right_answers(texts, labels, _others(labels, fold), fold) / len(fold) for fold in folds) / len(folds)
@@ -490,6 +501,7 @@ def one_sided_words(documents, labels, fold):
 
 one_sided_words.example([["fun", "film"], ["dull", "film"], ["fun", "slow"]], ["yes", "no", "no"], [2])
 one_sided_words.example([["fun", "cast"], ["fun"], ["dull", "dull"], ["warm"]], ["yes", "yes", "no", "yes"], [3])
+one_sided_words.example([["slow"], ["fun", "film"], ["dull", "film"]], ["yes", "yes", "no"], [0])
 
 
 def _to_select_from(rng, classes):
@@ -543,6 +555,15 @@ def every_training_word_kept(documents, labels, fold):
     """You keep words that occur in several classes too. Remember all the labels that a word is seen with, not just the
     latest, and keep it only if they agree."""
     return set(_labels_of_words(documents, labels, _others(labels, fold)))
+
+
+@one_sided_words.mistake
+def labels_out_of_step(documents, labels, fold):
+    """You take the fold out of `documents` but not out of `labels`, so later documents get another row's label. Use
+    the same row number for both."""
+    kept = [documents[row] for row in _others(labels, fold)]
+    found = _labels_of_words(kept, labels, range(len(kept)))
+    return {word for word in found if len(set(found[word])) == 1}
 
 
 @one_sided_words.mistake

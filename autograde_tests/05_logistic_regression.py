@@ -80,6 +80,12 @@ def bias_added_for_every_word(X, weights, bias):
 
 
 @linear_scores.mistake
+def bias_added_to_the_weights(X, weights, bias):
+    """You add the bias to every weight, so the counts multiply it. Add it once, after the words are added up."""
+    return X @ (weights + bias)
+
+
+@linear_scores.mistake
 def documents_added_together(X, weights, bias):
     """You added up the whole matrix. Each row is a document, and gets a score of its own."""
     return (X * weights).sum() + bias
@@ -261,6 +267,12 @@ def exp_overflows(scores, y):
 
 
 @negative_log_likelihood.mistake
+def one_given_to_logaddexp(scores, y):
+    """`logaddexp` exponentiates both its arguments, so your 1 has become `e`. Which exponent gives 1?"""
+    return np.logaddexp(1, np.where(y == 1, -scores, scores)).mean()
+
+
+@negative_log_likelihood.mistake
 def only_the_last_document(scores, y):
     """Each document's loss replaces the one before. Add them up before you divide."""
     for z, label in zip(scores, y):
@@ -304,6 +316,18 @@ def stepped_uphill():
 def review_taken_as_positive():
     """This review is negative, so its `y` is 0, unlike the one in the worked example."""
     return _stepped(0.1 * (1 / (1 + math.exp(-1)) - 1))
+
+
+@step_by_hand.mistake
+def negative_label_taken_as_minus_one():
+    """A negative review has `y` = 0, not -1. The label is the probability that a perfect model would give."""
+    return _stepped(0.1 * (1 / (1 + math.exp(-1)) + 1))
+
+
+@step_by_hand.mistake
+def bias_left_out_of_the_score():
+    """Your score for the review counts only its words. Add the bias before you take the sigmoid."""
+    return _stepped(0.1 / (1 + math.exp(-1.5)))
 
 
 @step_by_hand.mistake
@@ -555,6 +579,13 @@ def bias_penalized(weight_slopes, bias_slope, weights, bias, l2):
 
 
 @penalized_slopes.mistake
+def bias_slope_set_to_zero(weight_slopes, bias_slope, weights, bias, l2):
+    """With a slope of 0 the bias would never learn. The penalty adds nothing to its slope, but the mean cost still
+    gives it one."""
+    return weight_slopes + l2 * weights, 0
+
+
+@penalized_slopes.mistake
 def penalty_subtracted(weight_slopes, bias_slope, weights, bias, l2):
     """That would reward large weights. The penalty is added to the loss, so its slope is added to the loss's slope."""
     return weight_slopes - l2 * weights, bias_slope
@@ -690,6 +721,7 @@ def softmax_gradient(X, y, P):
 
 softmax_gradient.example(np.array([[3.0, 2.0]]), np.array([2]), np.array([[0.2, 0.3, 0.5]]))
 softmax_gradient.example(TWO_REVIEWS, np.array([2, 0]), np.array([[0.2, 0.3, 0.5], [0.6, 0.1, 0.3]]))
+softmax_gradient.example(np.array([[1.0, 2.0]]), np.array([1]), np.array([[0.1, 0.2, 0.3, 0.4]]))
 
 
 def _many_forecasts(rng, y, classes):
@@ -759,6 +791,13 @@ def a_row_for_each_class(X, y, P):
 def classes_counted_from_the_labels(X, y, P):
     """You count the classes in `y`, but these documents do not cover them all. `P` has a column for every class."""
     errors = P - np.eye(len(set(y)))[y]
+    return X.T @ errors / len(y), errors.mean(axis=0)
+
+
+@softmax_gradient.mistake
+def always_three_classes(X, y, P):
+    """Your targets always have three columns, but there may be more classes. `P` has a column for each."""
+    errors = P - np.eye(3)[y]
     return X.T @ errors / len(y), errors.mean(axis=0)
 
 

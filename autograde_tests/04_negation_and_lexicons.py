@@ -198,6 +198,12 @@ def repeats_dropped(tokens):
     return list(dict.fromkeys(t for t in tokens if t in ("not", "no", "never") or t.endswith("n't")))
 
 
+@find_negators.mistake
+def never_left_out(tokens):
+    """You pass over "never". Three whole words are negators: "not", "no" and "never"."""
+    return [token for token in tokens if token in ("not", "no") or token.endswith("n't")]
+
+
 @find_negators.right
 def by_pattern(tokens):
     return [token for token in tokens if re.fullmatch(r"not?|never|.*n't", token)]
@@ -317,6 +323,22 @@ def second_negator_cancels(tokens, negators, punctuation):
     return marked
 
 
+@add_not_prefixes.mistake
+def negator_added_twice(tokens, negators, punctuation):
+    """Each negator goes in twice: once as it is, and again with a prefix. After one `if`, Python still runs the next.
+    Join your tests with `elif`, so that each token takes just one branch."""
+    marked, negated = [], False
+    for token in tokens:
+        if token in negators:
+            negated = True
+            marked.append(token)
+        if token in punctuation:
+            negated = False
+        else:
+            marked.append("NOT_" + token if negated else token)
+    return marked
+
+
 @add_not_prefixes.right
 def clause_by_clause(tokens, negators, punctuation):
     clauses = [list(run) for is_mark, run in groupby(tokens, punctuation.__contains__) if not is_mark]
@@ -431,6 +453,7 @@ wildcard_lookup.example("borrow", {"borrow*": ["money", "social"]})
 wildcard_lookup.example("borrows", {"bor*": ["gloom"], "borrow*": ["money", "social"]})
 wildcard_lookup.example("borrowed", {"borrow*": ["money", "social"], "bor*": ["gloom"]})
 wildcard_lookup.example("labor", {"bor*": ["gloom"], "lab": ["work"]})
+wildcard_lookup.example("bore", {"born": ["life"]})
 
 
 def _some_entries(rng, *spellings):
@@ -490,6 +513,13 @@ def matched_anywhere_in_the_word(word, entries):
 def every_entry_a_wildcard(word, entries):
     """An entry with no `*` matches that exact word and no longer one."""
     found = [e for e in entries if word.startswith(e.rstrip("*"))]
+    return entries.get(word, entries[max(found, key=len)] if found else [])
+
+
+@wildcard_lookup.mistake
+def last_letter_taken_for_a_star(word, entries):
+    """You cut the last character off every entry, so "born" acts like `bor*`. First test that the entry ends in `*`."""
+    found = [e for e in entries if word.startswith(e[:-1])]
     return entries.get(word, entries[max(found, key=len)] if found else [])
 
 
@@ -585,6 +615,18 @@ def unlisted_word_looked_up(tokens, lexicon):
     """Most words are not in the lexicon. Test for that before you ask for a word's label."""
     found = [lexicon[word] for word in tokens]
     return dict(listed=len(found), positive=found.count("positive"), negative=found.count("negative"))
+
+
+@lexicon_counts.mistake
+def every_label_used_as_a_key(tokens, lexicon):
+    """The labels "neutral" and "both" have no count of their own. They add to `"listed"` alone, so test a label
+    before you use it as a key."""
+    counts = dict(listed=0, positive=0, negative=0)
+    for word in tokens:
+        if word in lexicon:
+            counts["listed"] += 1
+            counts[lexicon[word]] += 1
+    return counts
 
 
 @lexicon_counts.right

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 
 from bayescamp import exercise, pencil
+from course_lib.checking.properties.pairing import paired_gaps, swapped_within_pairs
 from course_lib.checking.properties.resampling import drawn_with_replacement
 from course_lib.metrics import accuracy
 from course_lib.significance import _compare, _middle
@@ -198,7 +199,7 @@ def with_the_statistics_module(right, resamples, level):
 # paired_deltas
 
 
-@exercise(points=3, absolute=1e-12)
+@exercise(points=3, absolute=1e-12, accept=paired_gaps)
 def paired_deltas(gold, a, b, resamples):
     gold, a, b = np.array(gold), np.array(a), np.array(b)
     return [accuracy(gold[rows], a[rows]) - accuracy(gold[rows], b[rows]) for rows in resamples]
@@ -236,6 +237,14 @@ def systems_resampled_apart(gold, a, b, resamples):
     """A is scored on the resample, but B on other items. Pairing means that both face the very same positions."""
     score_b = sum(p == g for p, g in zip(b, gold)) / len(gold)
     return [sum(a[i] == gold[i] for i in positions) / len(gold) - score_b for positions in resamples]
+
+
+@paired_deltas.mistake
+def another_resample_for_b(gold, a, b, resamples):
+    """You score A on one resample and B on another. Each gap needs both systems on the same one, so that the luck of
+    drawing hard items cancels."""
+    pairs = zip(resamples, resamples[1:] + resamples[:1])
+    return [sum((a[i] == gold[i]) - (b[j] == gold[j]) for i, j in zip(*pair)) / len(gold) for pair in pairs]
 
 
 @paired_deltas.mistake
@@ -391,6 +400,12 @@ def count_for_share(deltas, delta):
     return sum(gap >= 2 * delta - 1e-9 for gap in deltas)
 
 
+@bootstrap_p_value.mistake
+def only_ties_counted(deltas, delta):
+    """You count only the gaps that land on the threshold. Those beyond it have reached it too."""
+    return sum(abs(gap - 2 * delta) < 1e-9 for gap in deltas) / len(deltas)
+
+
 @bootstrap_p_value.right
 def by_recentring(deltas, delta):
     luck = np.array(deltas) - delta
@@ -449,6 +464,12 @@ def gaps_added_up(deltas):
     return sum(gap for gap in deltas if gap > 0) / len(deltas)
 
 
+@share_of_wins.mistake
+def count_for_share(deltas):
+    """That is the number of wins. A share compares it with the number of resamples."""
+    return sum(gap > 0 for gap in deltas)
+
+
 @share_of_wins.right
 def with_an_array(deltas):
     return np.mean(np.array(deltas) > 1e-9)
@@ -462,7 +483,7 @@ def by_the_rest(deltas):
 # randomization_p_value
 
 
-@exercise(points=4)
+@exercise(points=4, accept=swapped_within_pairs)
 def randomization_p_value(right_a, right_b, swaps):
     gold, rounds = [1] * len(right_a), [[False] * len(right_a), *swaps]
     gaps = [

@@ -91,8 +91,8 @@ def _first(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | N
 
 def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where: str, place: str) -> Flaw | None:
     if all(type(count) is int for count in expected.values()):
-        expected = {key: count for key, count in expected.items() if count != 0}
-        received = {key: count for key, count in received.items() if count != 0 or key in expected}
+        listed = {key: count for key, count in received.items() if count != 0 or key in expected}
+        received = {key: 0 for key, count in expected.items() if count == 0} | listed
     for key in expected:
         if key not in received:
             return Flaw(f"{place} lacks the key {show(key, 80)}.")

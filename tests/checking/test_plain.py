@@ -105,3 +105,7 @@ def test_arguments_keep_their_types():
 
 def test_an_answer_cannot_name_a_function():
     assert decode_answer({"$helper": "course_lib.text:tokenize"}) == {"$helper": "course_lib.text:tokenize"}
+
+
+def test_a_count_that_should_be_zero_is_said_to_be_so():
+    assert difference({"a": 0}, {"a": 1}, Tolerance()).text == "result['a'] should be 0, not 1."

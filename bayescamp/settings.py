@@ -13,6 +13,7 @@ def configure(c: Any, config_file: str) -> None:
     c.CourseDirectory.release_directory = "notebooks"
     c.GenerateAssignment.preprocessors = preprocessors()
     c.ClearSolutions.text_stub = "*Double-click this cell and replace this line with your answer.*"
+    c.Execute.timeout = 90  # seconds a cell; the open exercise may take 60
     # nbgrader gives 0 to a cell that writes to stderr, even a warning from a right answer.
     c.IgnorePattern.enabled = True
     c.IgnorePattern.pattern = r"[\s\S]"

@@ -11,10 +11,10 @@ from random import Random
 from typing import Any
 
 from bayescamp.exercises.declare import Exercise, Function, hint_of, title_of
-from course_lib.checking import pencil
+from course_lib.checking import challenge, pencil
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument, helper_name
-from course_lib.checking.spec import EXAMPLES, Case, Mistake, Spec
+from course_lib.checking.spec import EXAMPLES, Case, Challenge, Mistake, Spec
 from course_lib.checking.trial import flaw_of
 
 VISIBLE_CASES = 3
@@ -30,6 +30,8 @@ def compile_exercise(exercise: Exercise, seed: str | None = None, with_mistakes:
     """
     if exercise.is_pencil:
         return _compile_pencil(exercise)
+    if exercise.challenge:
+        return _compile_challenge(exercise, exercise.challenge, seed)
     if not exercise.examples or not exercise.groups:
         raise exercise.error("it needs at least one example and one group of cases")
     cases = [_case(exercise, EXAMPLES, arguments) for arguments in exercise.examples]
@@ -171,6 +173,18 @@ def _swapped_arguments(exercise: Exercise, spec: Spec) -> Iterator[Mistake]:
                 " used."
             )
             yield Mistake(f"{one} and {other} swapped", hint, results)
+
+
+def _compile_challenge(exercise: Exercise, terms: Challenge, seed: str | None) -> Spec:
+    if not exercise.levels or not 0 < exercise.levels[0] <= exercise.levels[-1] < terms.ceiling:
+        raise exercise.error(f"its levels must be accuracies between 0 and its ceiling, {terms.ceiling}")
+    mistakes = [Mistake(title_of(mistake), hint_of(mistake), []) for mistake in exercise.mistakes]
+    if unknown := [mistake.name for mistake in mistakes if mistake.name not in challenge.HINTS]:
+        raise exercise.error(f'"{unknown[0]}" must be named after its symptom: {", ".join(challenge.HINTS)}')
+    draw = None if seed is None else Random(f"{seed}/{exercise.name}").getrandbits(48)
+    cases = [Case(f"{100 * level:g}% or more", [], level) for level in exercise.levels]
+    terms = replace(terms, draw=draw)
+    return Spec(exercise.name, float(exercise.points), cases, mistakes, parameters=exercise.parameters, challenge=terms)
 
 
 def pencil_values(exercise: Exercise, function: Function) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from bayescamp.errors import CourseError
+from course_lib.checking.spec import Challenge
 
 Function = Callable[..., Any]
 Draw = Callable[[Random], dict[str, Any]]
@@ -14,7 +15,7 @@ Draw = Callable[[Random], dict[str, Any]]
 
 @dataclass(eq=False)
 class Exercise:
-    """One graded exercise. Make it with `@exercise` or `@pencil`, then add to it with its methods."""
+    """One graded exercise. Make it with `@exercise`, `@pencil` or `@challenge`, then add to it with its methods."""
 
     reference: Function
     points: float
@@ -23,6 +24,8 @@ class Exercise:
     accept: Function | None = None
     relative: float = 1e-7
     absolute: float | None = None
+    challenge: Challenge | None = None
+    levels: Sequence[float] = ()
     examples: list[dict[str, Any]] = field(default_factory=list)
     groups: dict[str, Draw] = field(default_factory=dict)
     mistakes: list[Function] = field(default_factory=list)
@@ -94,6 +97,25 @@ def exercise(
 def pencil(*, points: float) -> Callable[[Function], Exercise]:
     """Declare values to work out by hand. The decorated function returns them, by the name of their variable."""
     return lambda reference: Exercise(reference, points, is_pencil=True)
+
+
+def challenge(
+    *,
+    points: float,
+    data: str,
+    train: int,
+    test: int,
+    levels: Sequence[float],
+    seconds: float = 60,
+    ceiling: float = 0.96,
+) -> Callable[[Function], Exercise]:
+    """Declare an open exercise: a function from training texts, their labels and test texts to predictions.
+
+    The decorated function gives only its name and parameters. Each of the `levels` of accuracy earns an equal share of
+    the points. An accuracy above `ceiling` is taken to come from the test labels, and earns nothing.
+    """
+    terms = Challenge(data, train, test, seconds, ceiling)
+    return lambda signature: Exercise(signature, points, challenge=terms, levels=sorted(levels))
 
 
 def title_of(mistake: Function) -> str:

@@ -24,6 +24,8 @@ Namespace = dict[str, Any]
 def prove(exercise: Exercise, solution: Namespace, seed: str, seeds: int = SEEDS) -> list[str]:
     """What is wrong with the exercise, in words. `solution` holds the names that the solved notebook defines."""
     visible, hidden = compile_exercise(exercise), compile_exercise(exercise, seed)
+    if exercise.challenge:  # each run takes seconds, and its test texts differ little from seed to seed
+        seeds, visible = 0, hidden
     problems = [
         *_enough_declared(exercise),
         *_right_answers_pass(exercise, solution, hidden, seeds),
@@ -77,7 +79,7 @@ def _is_named(exercise: Exercise, mistake: Function, visible: Spec, hidden: Spec
     namespace, name = _run(exercise, mistake), mistake.__name__
     if [title_of(other) for other in exercise.mistakes].count(title_of(mistake)) > 1:
         yield f"two mistakes are called `{name}`"
-    for spec in (visible, hidden):
+    for spec in [hidden] if visible is hidden else [visible, hidden]:
         verdict = _verdict(spec, namespace)
         if verdict.status == "passed":
             yield f"the mistake `{name}` passes the visible check. Add an example that it gets wrong"
@@ -94,6 +96,6 @@ def _is_named(exercise: Exercise, mistake: Function, visible: Spec, hidden: Spec
 def _table_earns_nothing(visible: Spec, hidden: Spec) -> Iterator[str]:
     """The hidden cases of each group must go beyond those that students can read."""
     known = [case.arguments for case in visible.cases]
-    for group in [] if hidden.pencil else hidden.groups:
+    for group in [] if hidden.pencil or hidden.challenge else hidden.groups:
         if all(case.arguments in known for case in hidden.cases if case.group == group):
             yield f'the group "{group}" has only cases that students can see. Draw from more possibilities'

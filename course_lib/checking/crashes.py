@@ -57,8 +57,8 @@ _BY_TYPE = {
 }
 
 
-def crash_hint(error: str, message: str) -> str:
+def crash_hint(error: str, message: str, otherwise: str) -> str:
     for pattern, hint in _BY_MESSAGE.items():
         if re.search(pattern, message):
             return hint
-    return _BY_TYPE.get(error, "Copy the call above into a new cell and run it, to see the whole traceback.")
+    return _BY_TYPE.get(error, otherwise)

@@ -236,7 +236,8 @@ def _crash(trial: Trial) -> Diagnosis | None:
         return None
     if error in ("KeyError", "IndexError") and (notebook := _reads_the_notebook(trial)):
         return notebook
-    return Diagnosis(f"raises {error}", crash_hint(error, trial.failures[0].result["message"]))
+    otherwise = "Copy the call above into a new cell and run it, to see the whole traceback."
+    return Diagnosis(f"raises {error}", crash_hint(error, trial.failures[0].result["message"], otherwise))
 
 
 def _not_a_number(trial: Trial) -> Diagnosis | None:

@@ -15,6 +15,8 @@ from course_lib.checking.verdict import Verdict, judge
 
 # Where the notebook was when it first imported the library, whatever `os.chdir` does afterwards.
 NOTEBOOK_FOLDER = Path.cwd()
+# An open exercise takes up to a minute, so `needs` and `progress` reuse the last verdict on the same function.
+_open_verdicts: dict[str, tuple[Any, Verdict]] = {}
 
 
 class NotYet(AssertionError):
@@ -29,7 +31,9 @@ def check(name: str) -> None:
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
         return  # the hidden test repeats these cases, and raising here would cost the groups that pass
-    verdict = _judge(_find(name), sys._getframe(1).f_globals)
+    spec = _find(name)
+    _open_verdicts.pop(name, None)
+    verdict = _judge(spec, sys._getframe(1).f_globals)
     card = verdict_card(verdict)
     if verdict.status == "passed":
         show(card)
@@ -71,7 +75,12 @@ def show(card: Card) -> None:
 
 
 def _judge(spec: Spec, namespace: Mapping[str, Any]) -> Verdict:
-    return judge(spec, partial(answer, namespace))
+    if not spec.challenge:
+        return judge(spec, partial(answer, namespace))
+    function = namespace.get(spec.name)
+    if spec.name not in _open_verdicts or _open_verdicts[spec.name][0] is not function:
+        _open_verdicts[spec.name] = function, judge(spec, partial(answer, namespace))
+    return _open_verdicts[spec.name][1]
 
 
 def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:

@@ -37,6 +37,18 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Challenge:
+    """The terms of an open exercise, whose cases are its levels of accuracy. `draw` picks the hidden test's texts."""
+
+    data: str
+    train: int
+    test: int
+    seconds: float
+    ceiling: float
+    draw: int | None = None
+
+
+@dataclass(frozen=True)
 class Spec:
     """All that is needed to judge one exercise. A pencil exercise has one case for each variable to fill in."""
 
@@ -49,11 +61,15 @@ class Spec:
     helpers: list[str] = field(default_factory=list)
     accept: str | None = None
     tolerance: Tolerance = Tolerance()
+    challenge: Challenge | None = None
 
     @property
     def groups(self) -> list[str]:
         """The groups that share the points."""
         return list(dict.fromkeys(case.group for case in self.cases if case.group != EXAMPLES))
+
+    def to_json(self) -> Json:
+        return {name: value for name, value in asdict(self).items() if name != "challenge" or value}
 
     @classmethod
     def from_json(cls, data: Json) -> "Spec":
@@ -61,13 +77,14 @@ class Spec:
             "cases": [Case(**case) for case in data["cases"]],
             "mistakes": [Mistake(**mistake) for mistake in data["mistakes"]],
             "tolerance": Tolerance(**data["tolerance"]),
+            "challenge": Challenge(**data["challenge"]) if "challenge" in data else None,
         }
         return cls(**data | parts)
 
 
 def dumps(lesson: str, specs: list[Spec]) -> str:
     """The text of a lesson's check file, an exercise to a line."""
-    lines = ",\n".join(json.dumps(asdict(spec), separators=(",", ":")) for spec in specs)
+    lines = ",\n".join(json.dumps(spec.to_json(), separators=(",", ":")) for spec in specs)
     return f'{{"format": {FORMAT}, "lesson": {json.dumps(lesson)}, "exercises": [\n{lines}\n]}}\n'
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from course_lib.checking import pencil
+from course_lib.checking import challenge, pencil
 from course_lib.checking.calling import StandIn
 from course_lib.checking.diagnoses import Diagnosis, diagnose
 from course_lib.checking.plain import Json, decode_answer, decode_argument, show
-from course_lib.checking.spec import Spec
+from course_lib.checking.spec import Challenge, Spec
 from course_lib.checking.trial import Call, Trial, request_for
 
 
@@ -37,6 +37,8 @@ def judge(spec: Spec, stand_in: StandIn) -> Verdict:
     """Judge the answer behind `stand_in`. Nothing but JSON passes between the two."""
     if spec.pencil:
         return _judge_pencil(spec, stand_in({"variables": spec.groups})["variables"])
+    if spec.challenge:
+        return _judge_challenge(spec, spec.challenge, stand_in)
     reply = stand_in(request_for(spec))
     return _without_trial(spec, reply) or _judge_trial(Trial(spec, reply))
 
@@ -101,6 +103,20 @@ def _evidence(spec: Spec, call: Call) -> dict[str, str]:
         rows |= {"Received": show(call.received), "Look at": flaw.text if flaw else ""}
     rows["Printed"] = result.get("printed", "").rstrip()
     return {label: row for label, row in rows.items() if row}
+
+
+def _judge_challenge(spec: Spec, terms: Challenge, stand_in: StandIn) -> Verdict:
+    reply = stand_in(challenge.request_for(spec, terms))
+    if verdict := _without_trial(spec, reply):
+        return verdict
+    accuracy, summary, diagnosis = challenge.outcome(spec, terms, reply["results"][0])
+    groups = {case.group: accuracy >= case.expected for case in spec.cases}
+    if all(groups.values()):
+        return Verdict(spec.name, "passed", groups, f"{summary} That clears every level.")
+    if diagnosis is None:
+        goal = next(case.expected for case in spec.cases if not groups[case.group])
+        summary += f" That clears {sum(groups.values())} of {len(groups)} levels; the next is {100 * goal:g}%."
+    return Verdict(spec.name, "failed", groups, summary, mistake="short of the top level").explained_by(diagnosis)
 
 
 def _judge_pencil(spec: Spec, variables: dict[str, Json]) -> Verdict:

@@ -1,0 +1,59 @@
+from functools import partial
+
+import pytest
+
+from bayescamp import challenge
+from bayescamp.exercises.compile import compile_exercise
+from course_lib.checking.calling import answer
+from course_lib.checking.verdict import judge
+from course_lib.datasets import load
+from course_lib.validation import fit_and_predict
+
+REVIEWS = load("rotten_tomatoes")
+GOLD = dict(zip(REVIEWS.texts, REVIEWS.labels))
+OTHER = {"positive": "negative", "negative": "positive"}
+
+
+def verdict_on(function, seed="test", seconds=60):
+    @challenge(points=6, data="rotten_tomatoes", train=2000, test=600, levels=[0.6, 0.65, 0.9], seconds=seconds)
+    def system(train_texts, train_labels, test_texts): ...
+
+    return judge(compile_exercise(system, seed), partial(answer, {"system": function}))
+
+
+def test_each_level_earns_its_share():
+    verdict = verdict_on(fit_and_predict)
+    assert verdict.score(6) == 4 and "the next is 90%" in verdict.summary
+
+
+def test_the_check_never_touches_the_test_split_and_the_seed_draws_from_it():
+    seen = []
+    for seed in (None, "one", "two"):
+        verdict_on(lambda train, labels, test: seen.append((set(train), set(test))), seed)
+    (train, development), (_, one), (_, two) = seen
+    assert len(development) == 300 and development <= set(REVIEWS.train.texts) - train
+    assert one != two and one | two <= set(REVIEWS.test.texts)
+
+
+@pytest.mark.parametrize(
+    ("system", "mistake"),
+    [
+        (lambda train, labels, test: labels, "wrong length"),
+        (lambda train, labels, test: None, "not the labels"),
+        (lambda train, labels, test: [[0.5, 0.5]] * len(test), "not the labels"),
+        (lambda train, labels, test: ["positive"] * len(test), "one class only"),
+        (lambda train, labels, test: labels[: len(test)], "no better than chance"),
+        (lambda *data: [OTHER[label] for label in fit_and_predict(*data)], "labels flipped"),
+        (lambda train, labels, test: [GOLD[text] for text in test], "too good to be true"),
+        (lambda *data: load("rotten_tomatoes") and fit_and_predict(*data), "reads the corpus"),
+        (lambda train, labels, test: 1 / 0, "raises ZeroDivisionError"),
+    ],
+)
+def test_what_earns_nothing_is_named(system, mistake):
+    verdict = verdict_on(system)
+    assert (verdict.score(6), verdict.mistake) == (0, mistake)
+
+
+def test_a_lexicon_is_allowed_and_overrunning_is_not():
+    assert verdict_on(lambda *data: load("vader") and fit_and_predict(*data)).score(6) == 4
+    assert verdict_on(fit_and_predict, seconds=0).mistake == "too slow"

@@ -1,16 +1,18 @@
 """Texts with their labels."""
 
-from collections import Counter
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from numbers import Integral
+from typing import Generic, TypeVar
 
 from course_lib.datasets import _splits
 from course_lib.datasets._statement import Statement
 
+Label = TypeVar("Label", bound=str | tuple[str, ...])
 
-class Dataset:
-    """Labelled texts: `texts[i]` has the label `labels[i]`.
+
+class Dataset(Generic[Label]):
+    """Labelled texts: `texts[i]` has the label `labels[i]`, which in a multi-label set is a tuple of classes.
 
     The two lists are yours to change. Splits and samples always come from the rows that the set was made with.
 
@@ -22,7 +24,12 @@ class Dataset:
     """
 
     def __init__(
-        self, texts: Iterable[str], labels: Iterable[str], *, name: str = "unnamed", statement: Statement | None = None
+        self,
+        texts: Iterable[str],
+        labels: Iterable[Label],
+        *,
+        name: str = "unnamed",
+        statement: Statement | None = None,
     ) -> None:
         if isinstance(texts, str) or isinstance(labels, str):
             raise TypeError("Give the texts and the labels as two lists, not as a single string.")
@@ -41,7 +48,7 @@ class Dataset:
         return len(self._texts)
 
     def __repr__(self) -> str:
-        counts = Counter(self._labels)
+        counts = _splits.class_sizes(self._labels)
         classes = ", ".join(f"{counts[label]:,} {label}" for label in self.classes)
         if not 0 < len(counts) <= 5:
             classes = f"{len(counts)} classes"
@@ -49,20 +56,27 @@ class Dataset:
 
     @property
     def classes(self) -> list[str]:
-        """The different labels, sorted."""
-        return sorted(set(self._labels))
+        """The different classes, sorted."""
+        return sorted(_splits.class_sizes(self._labels))
 
     @cached_property
-    def train(self) -> "Dataset":
+    def train(self) -> "Dataset[Label]":
         """A fixed 80% of the different texts: stratified, shuffled, and sharing none with `test`."""
         return self._take(_splits.split(self._texts, self._labels)[0], "train")
 
     @cached_property
-    def test(self) -> "Dataset":
+    def test(self) -> "Dataset[Label]":
         """The 20% of the different texts that `train` leaves out."""
         return self._take(_splits.split(self._texts, self._labels)[1], "test")
 
-    def sample(self, n: int, seed: int = 0) -> "Dataset":
+    @cached_property
+    def dev(self) -> "Dataset[Label]":
+        """The development part, in the sets that were published with one."""
+        raise AttributeError(
+            f"{self.name} has no dev part: tune on `.train.train` and `.train.test`, or cross-validate."
+        )
+
+    def sample(self, n: int, seed: int = 0) -> "Dataset[Label]":
         """Draw n rows, shuffled, with each class in proportion. With one seed, a larger sample holds a smaller one.
 
         >>> Dataset(["a", "b", "c", "d"], ["x", "x", "y", "y"], name="tiny").sample(2)
@@ -74,7 +88,7 @@ class Dataset:
             raise TypeError(f"The seed must be a whole number, such as 0, not {seed!r}.")
         return self._take(_splits.sample(self._labels, int(n), int(seed)), "sample")
 
-    def without_repeats(self) -> "Dataset":
+    def without_repeats(self) -> "Dataset[Label]":
         """Keep the first row of each text, in order. Texts that differ only in case or spacing are repeats.
 
         >>> Dataset(["so dull", "warm", "So  dull"], ["x", "y", "x"]).without_repeats().texts
@@ -82,6 +96,6 @@ class Dataset:
         """
         return self._take(_splits.distinct(self._texts), "no repeats")
 
-    def _take(self, rows: Collection[int], part: str) -> "Dataset":
+    def _take(self, rows: Collection[int], part: str) -> "Dataset[Label]":
         texts, labels = [self._texts[row] for row in rows], [self._labels[row] for row in rows]
         return Dataset(texts, labels, name=f"{self.name} ({part})", statement=self.statement)

@@ -10,6 +10,22 @@ from hashlib import sha256
 
 TEST_SHARE = 0.2
 
+Labels = Sequence[str | tuple[str, ...]]
+
+
+def class_sizes(labels: Labels) -> Counter[str]:
+    """How many rows have each class."""
+    return Counter(name for label in labels for name in (label if isinstance(label, tuple) else [label]))
+
+
+def _strata(labels: Labels) -> list[str]:
+    """One class for each row: where it has several, the rarest, which a sample could most easily miss."""
+    sizes = class_sizes(labels)
+    return [
+        min(label, key=lambda name: (sizes[name], name), default="") if isinstance(label, tuple) else label
+        for label in labels
+    ]
+
 
 def distinct(texts: Sequence[str]) -> dict[int, bytes]:
     """The row where each text first occurs, with its fingerprint. Case and spacing make no difference."""
@@ -38,17 +54,17 @@ def _shuffled(rows: Iterable[int], keys: Mapping[int, bytes]) -> tuple[int, ...]
 
 
 @lru_cache(maxsize=4)
-def split(texts: tuple[str, ...], labels: tuple[str, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def split(texts: tuple[str, ...], labels: Labels) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The training rows and the test rows."""
     keys = distinct(texts)
-    order = _stratified(keys, labels)
+    order = _stratified(keys, _strata(labels))
     border = round(TEST_SHARE * len(order))
     if border == 0:
         raise ValueError(f"A split into train and test needs at least 3 different texts, and there are {len(order)}.")
     return _shuffled(order[border:], keys), _shuffled(order[:border], keys)
 
 
-def sample(labels: Sequence[str], n: int, seed: int) -> tuple[int, ...]:
+def sample(labels: Labels, n: int, seed: int) -> tuple[int, ...]:
     """The rows of a stratified sample."""
     keys = {row: sha256(f"{seed} {row}".encode()).digest() for row in range(len(labels))}
-    return _shuffled(_stratified(keys, labels)[:n], keys)
+    return _shuffled(_stratified(keys, _strata(labels))[:n], keys)

@@ -1,0 +1,108 @@
+"""Which texts each model of a study learns from, and what it predicts for the others."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from course_lib._folds import Pairs, as_steps, fold_features, fresh, given_folds
+from course_lib._inputs import as_labels, check_one_label_each, check_whole_number, iter_texts
+from course_lib.validation import stratified_folds
+
+BASELINE = "majority baseline"
+
+
+def check_models(models: Any) -> None:
+    """Insist on named models that can be trained, before any time goes into training."""
+    if not isinstance(models, Mapping) or not models:
+        raise TypeError('models must be a dict of one or more models by name, as in {"naive Bayes": MultinomialNB()}.')
+    for name, model in models.items():
+        if name in ("text", "gold", BASELINE):
+            raise ValueError(f"The name {name!r} is taken by a column of the predictions. Give that model another.")
+        if not _is_function(model):
+            fresh(model, f"The model {name!r}", "fit", "predict")
+
+
+def training_and_test(data: Any, test: Any, folds: int | None, seed: int) -> tuple[list[str], np.ndarray, Pairs]:
+    """Return all the texts and labels, and each round's training and held-out rows, which share no text."""
+    for name, given in [("data", data), ("test", data if test is None else test)]:
+        if not hasattr(given, "without_repeats"):
+            raise TypeError(f"{name} must be a Dataset: use load(name), read_table(path) or Dataset(texts, labels).")
+    if folds is not None:
+        if test is not None:
+            raise ValueError("Give test= to score on a test set or folds= to cross-validate, but not both.")
+        texts, labels = _columns(data.without_repeats())
+        parts = given_folds(stratified_folds(labels, check_whole_number(folds, "folds", least=2), seed), texts, labels)
+    else:
+        train, test = (data.train, data.test) if test is None else (data, test)
+        texts, labels = _columns(train, test)
+        border, held_out = len(train.texts), set(map(_plain, test.texts))
+        unseen = [row for row in range(border) if _plain(texts[row]) not in held_out]
+        if not unseen:
+            raise ValueError("Every training text is also a test text. Give test= texts that the models have not seen.")
+        parts = [(np.array(unseen), np.arange(border, len(texts)))]
+        if not np.isin(labels[border:], labels[:border]).any():
+            raise ValueError("No test label occurs among the training labels. Spell them in the same way in both.")
+    if any(len(np.unique(labels[rows])) < 2 for rows, _ in parts):
+        raise ValueError("The training texts have only one class. Give several different texts of two or more.")
+    return texts, labels, parts
+
+
+def predict_parts(
+    models: Mapping[str, Any], features: Any, texts: list[str], labels: np.ndarray, parts: Pairs
+) -> dict[str, np.ndarray]:
+    """Return the predictions of the baseline and of each model, one round after another."""
+    reads_texts = {name: _is_function(model) or _is_pipeline(model) for name, model in models.items()}
+    steps = [] if all(reads_texts.values()) else as_steps(features)
+    predicted: dict[str, list[Any]] = {name: [] for name in [BASELINE, *models]}
+    for (train, test), matrices in zip(parts, fold_features(steps, texts, labels, parts)):
+        counts = Counter(labels[train].tolist())
+        predicted[BASELINE] += [max(sorted(counts), key=counts.__getitem__)] * len(test)
+        for name, model in models.items():
+            inputs = ([texts[row] for row in train], [texts[row] for row in test]) if reads_texts[name] else matrices
+            predicted[name] += _predict(name, model, inputs[0], labels[train], inputs[1], len(test))
+    return {name: np.array(column) for name, column in predicted.items()}
+
+
+def _predict(name: str, model: Any, X_train: Any, labels: np.ndarray, X_test: Any, n: int) -> list[Any]:
+    try:
+        if _is_function(model):
+            result = model(X_train, labels.tolist(), X_test)
+        else:
+            learner = fresh(model, "model")
+            learner.fit(X_train, labels)
+            result = learner.predict(X_test)
+    except Exception as error:
+        error.add_note(f"This came from the model {name!r}.")
+        if _is_pipeline(model):
+            error.add_note("A pipeline is given the texts themselves, so its first step must turn them into numbers.")
+        raise
+    predicted = as_labels(result, f"The predictions of {name!r}").tolist()
+    if len(predicted) != n:
+        raise ValueError(f"{name!r} made {len(predicted)} predictions for {n} texts. It must make one for each.")
+    if unknown := sorted(set(predicted) - set(labels.tolist())):
+        raise ValueError(
+            f"{name!r} predicted {unknown[0]!r:.40}, which is not a label. It must predict training labels."
+        )
+    return predicted
+
+
+def _columns(*sets: Any) -> tuple[list[str], np.ndarray]:
+    for data in sets:
+        check_one_label_each(len(data.texts), as_labels(data.labels))
+    texts = [text for data in sets for text in iter_texts(data.texts)]
+    return texts, as_labels([label for data in sets for label in data.labels])
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().split())
+
+
+def _is_function(model: Any) -> bool:
+    return callable(model) and not isinstance(model, type) and not hasattr(model, "fit")
+
+
+def _is_pipeline(model: Any) -> bool:
+    """A search such as GridSearchCV keeps what it wraps in `estimator`."""
+    return hasattr(model, "steps") or (hasattr(model, "estimator") and _is_pipeline(model.estimator))

@@ -1,0 +1,7 @@
+"""Reads CSV, TSV, JSON Lines and .xlsx files into grids of strings. What the columns mean is the caller's business."""
+
+from course_lib._tables.errors import TableError
+from course_lib._tables.files import read_grid
+from course_lib._tables.grid import Grid, Row, Table, fold
+
+__all__ = ["Grid", "Row", "Table", "TableError", "fold", "read_grid"]

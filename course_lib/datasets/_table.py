@@ -1,0 +1,223 @@
+"""A user's own file of texts and labels."""
+
+import os
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from numbers import Integral
+from pathlib import Path
+
+from course_lib._tables import Grid, Row, Table, TableError, fold, read_grid
+from course_lib._tables.errors import quote
+from course_lib.datasets._dataset import Dataset
+
+Column = str | int | None
+
+NAMES = {
+    "text": (
+        *("text", "texts", "review", "review text", "sentence", "document", "content", "body"),
+        *("message", "comment", "comment text", "tweet", "tweet text", "headline", "utterance"),
+    ),
+    "label": (
+        *("label", "labels", "class", "class label", "category", "sentiment", "polarity", "target"),
+        *("topic", "tag", "gold", "gold label", "intent", "emotion"),
+    ),
+}
+
+
+def read_table(
+    path: str | os.PathLike[str],
+    text: Column = None,
+    label: Column = None,
+    *,
+    header: bool | None = None,
+    skip_incomplete: bool = False,
+    sheet: str | None = None,
+    separator: str | None = None,
+    encoding: str | None = None,
+) -> Dataset:
+    """Read texts and labels from a CSV, TSV, JSON Lines or .xlsx file of up to 100 MB.
+
+    `text` and `label` are columns, by name or by position from 0, and `header` says whether a row names the columns.
+    They, the `sheet`, the `separator` and the `encoding` are found where the file leaves no doubt; otherwise a
+    ValueError says what to pass. A row without a text or a label is an error, unless `skip_incomplete` is true.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = Path(folder, "mine.csv").write_text("Review;Label\\nwarm, funny;007\\nNA;1\\n")
+    ...     data = read_table(Path(folder, "mine.csv"))
+    >>> data.texts, data.labels
+    (['warm, funny', 'NA'], ['007', '1'])
+    """
+    given = {"text": text, "label": label}
+    _check_arguments(given, header)
+    try:
+        grid = read_grid(path, sheet=sheet, separator=separator, encoding=encoding)
+    except TableError as error:
+        if not error.option:
+            raise
+        raise TableError(f"{error} Or pass {error.option}.") from None
+    table = _find_table(grid, given, header)
+    text_at, label_at = _find_columns(table, given)
+    _check_widths(table, label_at)
+    rows = _complete_rows(table, text_at, label_at, skip_incomplete)
+    _check_spellings(grid, rows, label_at)
+    texts, labels = [_clean(row[text_at]) for row in rows], [_clean(row[label_at]) for row in rows]
+    return Dataset(texts, labels, name=Path(path).stem)
+
+
+def _check_arguments(given: dict[str, Column], header: bool | None) -> None:
+    if header is not None and not isinstance(header, bool):
+        raise TableError(f"header must be True or False, not {header!r}.")
+    for role, column in given.items():
+        if isinstance(column, str):
+            if header is False:
+                raise TableError(f"With header=False the columns have no names. Give a position, such as {role}=0.")
+        elif column is not None and (isinstance(column, bool) or not isinstance(column, Integral) or column < 0):
+            raise TableError(f"{role} must be a column's name or its position from 0, not {column!r}.")
+
+
+def _clean(cell: str) -> str:
+    return unicodedata.normalize("NFC", cell.strip().replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Table:
+    """The rows of data. Where the file has no header, the table's is blank."""
+    bare = Table(grid, Row(0, ()), [row for row in grid.rows if row.line and not row.blank])
+    if header is False:
+        return bare
+    if names := [column for column in given.values() if isinstance(column, str)]:
+        return grid.table(names)
+    if grid.kind == "jsonl":
+        return grid.under(grid.rows[0])
+    if table := grid.find_table(lambda cells: all(set(cells) & set(known) for known in NAMES.values())):
+        return table
+    top = grid.top()
+    usual = Counter(row.filled[-1] for row in top).most_common(1)[0][0]
+    first = next((row for row in top if len(row.filled) > 1 and row.filled[-1] >= usual), top[0])
+    table = grid.under(first)
+    known = {*NAMES["text"], *NAMES["label"]}
+    # A column's name does not come again among its values, but a label does.
+    columns = first.filled if given["label"] is None else [int(given["label"])]
+    recurs = any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in table.rows)
+    if header or (not recurs and known & set(map(fold, first.cells))):
+        return table
+    if recurs or len(first.filled) < 2:
+        return bare
+    raise TableError(
+        f"{grid.where(first)} ({quote(first.cells)}) could be column names or data. Pass the names as text= and "
+        "label=, or give positions from 0 with header=True or header=False, as in text=0, label=1, header=False."
+    )
+
+
+def _find_columns(table: Table, given: dict[str, Column]) -> tuple[int, int]:
+    name = table.grid.name
+    if not table.rows:
+        raise TableError(f"{name} has column names but no rows under them. Save or export it again, with its rows.")
+    used = sorted({column for row in (table.header, *table.rows) for column in row.filled})
+    if len(used) < 2:
+        raise TableError(
+            f"{name} has only one column, and needs one of texts and one of labels. "
+            'If something other than commas, semicolons or tabs separates them, pass it, as in separator="|".'
+        )
+    found = {role: _named(table, role, column, used[-1]) for role, column in given.items()}
+    for role, other in ("text", "label"), ("label", "text"):
+        if found[role] is None and len(used) == 2:
+            fitting = [at for at in used if at != found[other] and _looks_like(role, table, at)]
+            found[role] = fitting[0] if len(fitting) == 1 else None
+    text_at, label_at = found.values()
+    if text_at is None or label_at is None:
+        missing = [role for role, at in found.items() if at is None]
+        shown = table.rows[0] if table.header.blank else table.header
+        columns = ", ".join(f"{at} {quote([shown[at].strip()])}" for at in used[:20])
+        raise TableError(
+            f"It is not clear which column of {name} holds the {' and which the '.join(missing)}. Its columns are "
+            f"{columns}. Pass {' and '.join(role + '=' for role in missing)} with a name or a position."
+        )
+    if text_at == label_at:
+        raise TableError(
+            f"Column {text_at} of {name} cannot be both text and label. Pass text= and label=, two columns."
+        )
+    return text_at, label_at
+
+
+def _named(table: Table, role: str, column: Column, last: int) -> int | None:
+    """The column that the caller asked for, or else the one with a usual name."""
+    if isinstance(column, str):
+        return table.column(column)
+    if column is not None:
+        if column > last:
+            raise TableError(f"{table.grid.name} has no column {column}. Give {role}= a position from 0 to {last}.")
+        return int(column)
+    found = table.columns(role) or table.columns(*NAMES[role])
+    if len(found) > 1:
+        choices = " or ".join(f"{role}={at} for {table.header[at].strip()!r}" for at in found)
+        raise TableError(f"{table.grid.name} has several columns that could hold the {role}. Pass {choices}.")
+    return found[0] if found else None
+
+
+def _looks_like(role: str, table: Table, column: int) -> bool:
+    """Labels repeat; texts mostly differ, and have several words."""
+    values = [row[column].strip() for row in table.rows if row[column].strip()]
+    if role == "label":
+        return len(set(values)) <= 0.75 * len(values) and len(values) > 0
+    return len({value for value in values if " " in value}) > len(values) / 2
+
+
+def _check_widths(table: Table, label_at: int) -> None:
+    """Refuse a row whose cells have shifted, because of a separator that is missing or not in quotes."""
+    if table.grid.kind != "delimited":
+        return
+    width = len(table.header.cells) or Counter(len(row.cells) for row in table.rows).most_common(1)[0][0]
+    labels = {row[label_at].strip() for row in table.rows if len(row.cells) == width}
+    for row in table.rows:
+        if len(row.cells) == width:
+            continue
+        label = row[label_at].strip()
+        label_is_last = label_at == width - 1
+        if row.filled[-1] >= width or (label and labels and label not in labels and not label_is_last):
+            raise TableError(
+                f"{table.grid.where(row)} has {len(row.cells)} cells where {width} are expected. Give every row "
+                f"one cell for each column, and put quotes round any text that holds {table.grid.separator!r}."
+            )
+
+
+def _complete_rows(table: Table, text_at: int, label_at: int, skip: bool) -> list[Row]:
+    complete, incomplete = [], []
+    names = fold(table.header[text_at]), fold(table.header[label_at])
+    for row in table.rows:
+        for role, at in ("text", text_at), ("label", label_at):
+            if at in row.faults:
+                raise TableError(f"{table.grid.where(row)}: the {role} is {row.faults[at]}. Put one plain value there.")
+        if not (row[text_at].strip() and row[label_at].strip()):
+            incomplete.append(row)
+        elif fold(row[label_at]) != names[1] or fold(row[text_at]) != names[0]:  # joined files repeat their header
+            complete.append(row)
+    if incomplete:
+        first, others = incomplete[0], len(incomplete) - 1
+        cause = f"{table.grid.where(first)} has no {'label' if first[text_at].strip() else 'text'}"
+        if others:
+            cause += f", and {others:,} more {'row lacks' if others == 1 else 'rows lack'} a text or a label"
+        if not complete:
+            raise TableError(f"{cause}. No row has both: fill them in, or pass other columns as text= and label=.")
+        if not skip:
+            raise TableError(f"{cause}. Fill in what is missing, or pass skip_incomplete=True to leave such rows out.")
+        warnings.warn(f"{cause}. Left out {others + 1:,} of {len(table.rows):,} rows.", stacklevel=3)
+    if not complete:
+        raise TableError(f"{table.grid.name} has only column names. Save or export it again, with its rows.")
+    return complete
+
+
+def _check_spellings(grid: Grid, rows: list[Row], label_at: int) -> None:
+    """Refuse "Spam" beside "spam", or "1.0" beside "1": they would be two classes."""
+    first_rows = {row[label_at]: row for row in reversed(rows)}
+    seen: dict[str, str] = {}
+    for cell, row in sorted(first_rows.items(), key=lambda item: item[1].line):
+        label = _clean(cell)
+        other = seen.setdefault(re.sub(r"(?<=\w)\.$|(?<=\d)[.,]0+$", "", fold(label)), label)
+        if other != label:
+            raise TableError(
+                f"{grid.where(row)} has the label {quote([label])}, and an earlier row has {quote([other])}. "
+                "Spell them alike, or rename one if they are different classes."
+            )

@@ -60,7 +60,7 @@ def score(
         if positive is not None:
             raise ValueError("Give positive= to score one class or average= to score them all, but not both.")
         if average not in ("macro", "micro"):
-            raise ValueError(f'average must be "macro" or "micro", not {average!r}.')
+            raise ValueError(f'average must be "macro" or "micro", not {average!r}. Sets of labels also take "items".')
         return macro(tally, beta, count_absent) if average == "macro" else micro(tally, beta)
     positive = choose_positive(positive, classes)
     if positive not in classes:

@@ -56,7 +56,7 @@ def fresh(estimator: Any, name: str, *methods: str) -> Any:
         if not hasattr(estimator, method):
             raise TypeError(f"{name} must have a {method} method, and {estimator!r:.40} has none.")
     if isinstance(estimator, Estimator):
-        return type(estimator)(**estimator.get_params())
+        return type(estimator)(**estimator.get_params(deep=False))
     return estimator.__sklearn_clone__() if hasattr(estimator, "__sklearn_clone__") else copy.deepcopy(estimator)
 
 

@@ -58,10 +58,11 @@ def as_labels(labels: Any, name: str = "labels") -> np.ndarray:
     if all(issubclass(kind, str) for kind in kinds) or all(issubclass(kind, Integral) for kind in kinds):
         return np.array(values)
     for position, label in enumerate(values):
+        several = " To learn several labels, use OneVsRest." if isinstance(label, Set | list | tuple) else ""
         if not isinstance(label, str | Real | np.bool_) or label != label:
             raise ValueError(
                 f"{name} must be strings or numbers with none missing, but the one at position {position} is "
-                f"{label!r:.40}. Give that document one label, or remove it."
+                f"{label!r:.40}. Give that document one label, or remove it.{several}"
             )
     if any(issubclass(kind, str) for kind in kinds):
         raise ValueError(f"{name} mix strings and numbers. Use one kind throughout.")

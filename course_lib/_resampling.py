@@ -2,6 +2,7 @@
 
 A metric of the confusion matrix depends only on how many items fall in each (gold, A, B) cell. `Cells` draws those
 counts directly, so its work does not grow with the test set. `Items` draws items one by one, for any other metric.
+`LabelSets` makes the same draws as `Items`, but reads each item's set of labels only once.
 """
 
 import math
@@ -12,8 +13,10 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+from course_lib import _confusion
 from course_lib._inputs import as_labels, check_list
-from course_lib.metrics import _on_counts
+from course_lib._label_sets import as_labels_or_sets, tally_tables, to_tables
+from course_lib.metrics import _on_counts, _settings, _unwrap, accuracy
 
 Metric = Callable[[Any, Any], Any]
 
@@ -97,6 +100,45 @@ class Cells(Items):
         return self.on_counts(matrices.T.reshape(-1, self.k, self.k))
 
 
+class LabelSets(Items):
+    """A metric of `course_lib.metrics` on sets of labels: a function of the sum of a row of numbers for each item."""
+
+    def __init__(self, items: Items) -> None:
+        self.observed, self.n, self.settings = items.observed, len(items.gold), _settings(items.metric)
+        columns = map(as_labels_or_sets, (items.gold, *items.systems))
+        self.classes, (gold, *systems) = to_tables(*columns, classes=self.settings[3] if self.settings else None)
+        self.terms = [sparse.csr_matrix(self._terms(gold, predicted).T, dtype=float) for predicted in systems]
+
+    def resampled(self, resamples: int, rng: np.random.Generator) -> np.ndarray:
+        """Weigh each item by the number of times that it is drawn."""
+        draws = (np.bincount(rng.integers(self.n, size=self.n), minlength=self.n) for _ in range(resamples))
+        return self._of_sums(np.array([[terms @ times for terms in self.terms] for times in draws])).T
+
+    def swapped(self, resamples: int, rng: np.random.Generator) -> np.ndarray:
+        """What one system gains from the swapped items, the other loses."""
+        a, b = self.terms
+        difference, ones = b - a, np.ones(self.n)
+        moved = np.array([difference @ rng.integers(2, size=self.n) for _ in range(resamples)])
+        return self._of_sums(np.array([a @ ones + moved, b @ ones - moved]))
+
+    def _terms(self, gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+        if self.settings is None:
+            return (gold == predicted).all(axis=1, keepdims=True)
+        beta, _, average, _ = self.settings
+        if average == "items":
+            return _confusion.f_beta(tally_tables(gold, predicted, axis=1), beta)[:, None]
+        return np.hstack([gold & predicted, gold, predicted])
+
+    def _of_sums(self, sums: np.ndarray) -> np.ndarray:
+        if self.settings is None or self.settings[2] == "items":
+            return sums[..., 0] / self.n
+        beta, positive, average, given = self.settings
+        if not self.classes:
+            return np.zeros(sums.shape[:-1])
+        tally = _confusion.Tally(*np.split(sums, 3, axis=-1))
+        return _confusion.score(tally, self.classes, beta, positive, average, count_absent=given is not None)
+
+
 def sampler(metric: Metric, **columns: Any) -> Items:
     """Check the gold labels and each system's predictions, named as the user knows them, and choose how to draw."""
     if not callable(metric):
@@ -117,6 +159,8 @@ def sampler(metric: Metric, **columns: Any) -> Items:
         classes = np.unique(np.concatenate([gold, *systems]))
         if len(classes) ** 2 <= _BATCH and (on_counts := _on_counts(metric, classes)) is not None:
             return Cells(items, classes, on_counts)
+    elif isinstance(gold[0], Set | list | tuple) and (_settings(metric) or _unwrap(metric) == (accuracy, {})):
+        return LabelSets(items)
     return items
 
 

@@ -8,7 +8,11 @@ Precision, recall and the F-measure share three options:
   score of their pooled counts.
 - `classes` lists all the classes of the task, if some may not occur. Otherwise they are the labels in either list.
 
-Throughout, 0/0 is 0.
+An item may have many labels, or none: give a set, tuple or list for every item in both lists. Each label is then scored
+as a yes-or-no question, accuracy asks for exactly the right set, and `average="items"` scores each item's set and takes
+the mean. There is no confusion matrix.
+
+Throughout, 0/0 is 0, so an item with no gold labels scores 0 in the mean over items.
 """
 
 import math
@@ -21,6 +25,7 @@ import numpy as np
 from course_lib import _confusion
 from course_lib._confusion import Tally, choose_positive, encode, paired_labels
 from course_lib._inputs import as_labels, check_list, check_number
+from course_lib._label_sets import are_sets, as_labels_or_sets, tally_tables, to_tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +42,7 @@ __all__ = [
 ]
 
 _Labels = Iterable[Any]
-_Average = Literal["macro", "micro"] | None
+_Average = Literal["macro", "micro", "items"] | None
 _PRECISION, _RECALL = 0.0, math.inf  # the values of beta at which the F-measure is one or the other
 
 
@@ -64,6 +69,10 @@ def accuracy(gold: _Labels, predicted: _Labels) -> float:
     >>> accuracy(["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"])
     0.75
     """
+    gold, predicted = _read(gold, predicted)
+    if are_sets(gold):
+        _, (gold, predicted) = to_tables(gold, predicted)
+        return float(np.mean((gold == predicted).all(axis=1)))
     gold, predicted = paired_labels(gold, predicted)
     return float(np.mean(gold == predicted))
 
@@ -110,6 +119,8 @@ def f_measure(
     >>> gold, predicted = ["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"]
     >>> round(f_measure(gold, predicted, positive="spam"), 3), round(f_measure(gold, predicted, average="macro"), 3)
     (0.667, 0.733)
+    >>> f_measure([{"joy"}, {"joy", "fear", "pride"}], [{"joy"}, {"fear"}], average="items")
+    0.75
     """
     return _score(gold, predicted, check_number(beta, "beta"), positive, average, classes)
 
@@ -122,7 +133,7 @@ def per_class(
     >>> per_class(["spam", "spam", "ham"], ["spam", "ham", "spam"])["spam"]
     ClassScores(precision=0.5, recall=0.5, f_measure=0.5, support=2)
     """
-    return _per_class(*_tally(gold, predicted, classes), check_number(beta, "beta"))
+    return _per_class(*_tally(*_read(gold, predicted), classes), check_number(beta, "beta"))
 
 
 def confusion_matrix(gold: _Labels, predicted: _Labels, *, classes: _Labels | None = None) -> "pd.DataFrame":
@@ -138,6 +149,9 @@ def confusion_matrix(gold: _Labels, predicted: _Labels, *, classes: _Labels | No
     """
     import pandas as pd
 
+    gold, predicted = _read(gold, predicted)
+    if are_sets(gold):
+        raise ValueError("A confusion matrix needs one label for each item. For sets of labels, use report.")
     names, rows, columns = encode(*paired_labels(gold, predicted), classes)
     counts = np.zeros((len(names), len(names)), dtype=np.int64)
     np.add.at(counts, (rows, columns), 1)
@@ -157,7 +171,7 @@ def report(gold: _Labels, predicted: _Labels, *, beta: float = 1.0, classes: _La
     import pandas as pd
 
     beta = check_number(beta, "beta")
-    names, tally = _tally(gold, predicted, classes)
+    names, tally = _tally(*_read(gold, predicted), classes)
     rows: list[tuple[Any, ...]] = list(_per_class(names, tally, beta).values())
     for average in (partial(_confusion.macro, count_absent=True), _confusion.micro):
         rows.append((*(float(average(tally, b)) for b in (_PRECISION, _RECALL, beta)), int(tally.gold.sum())))
@@ -198,7 +212,22 @@ def _as_scores(scores: Iterable[float], items: int) -> np.ndarray:
     return values
 
 
-def _tally(gold: _Labels, predicted: _Labels, classes: _Labels | None) -> tuple[list[Any], Tally]:
+def _read(gold: _Labels, predicted: _Labels) -> tuple[np.ndarray, np.ndarray]:
+    """Return two arrays of single labels, or two of tuples."""
+    first, second = as_labels_or_sets(gold, "gold"), as_labels_or_sets(predicted, "predicted")
+    if are_sets(first) or are_sets(second):
+        if len(first) != len(second):
+            raise ValueError(f"gold has {len(first)} items but predicted has {len(second)}. Give both for every item.")
+        if are_sets(first) != are_sets(second):
+            many, one = ("gold", "predicted") if are_sets(first) else ("predicted", "gold")
+            raise ValueError(f"{many} has collections of labels but {one} has one label each. Write those as [label].")
+    return first, second
+
+
+def _tally(gold: np.ndarray, predicted: np.ndarray, classes: _Labels | None) -> tuple[list[Any], Tally]:
+    if are_sets(gold):
+        names, tables = to_tables(gold, predicted, classes=classes)
+        return names, tally_tables(tables[0], tables[1])
     names, rows, columns = encode(*paired_labels(gold, predicted), classes)
     return names, Tally.of_items(rows, columns, len(names))
 
@@ -206,13 +235,43 @@ def _tally(gold: _Labels, predicted: _Labels, classes: _Labels | None) -> tuple[
 def _score(
     gold: _Labels, predicted: _Labels, beta: float, positive: Any, average: _Average, classes: _Labels | None
 ) -> float:
+    gold, predicted = _read(gold, predicted)
+    if are_sets(gold) and average == "items" and positive is None:
+        _, tables = to_tables(gold, predicted, classes=classes)
+        return float(_confusion.f_beta(tally_tables(tables[0], tables[1], axis=1), beta).mean())
     names, tally = _tally(gold, predicted, classes)
+    if are_sets(gold) and average is None:
+        if positive is None:
+            raise ValueError('For sets of labels, give average="macro", "micro" or "items", or one label as positive=.')
+        if not names:
+            return 0.0
     return float(_confusion.score(tally, names, beta, positive, average, count_absent=classes is not None))
 
 
 def _per_class(classes: list[Any], tally: Tally, beta: float) -> dict[Any, ClassScores]:
     columns = [_confusion.f_beta(tally, b).tolist() for b in (_PRECISION, _RECALL, beta)]
     return {label: ClassScores(*row) for label, *row in zip(classes, *columns, tally.gold.tolist())}
+
+
+def _settings(metric: Callable[..., Any]) -> tuple[float, Any, _Average, _Labels | None] | None:
+    """Return the beta, positive, average and classes of precision, recall, the F-measure or a partial of one."""
+    metric, options = _unwrap(metric)
+    if metric is f_measure:
+        beta = check_number(options.pop("beta", 1.0), "beta")
+    elif metric is precision or metric is recall:
+        beta = _PRECISION if metric is precision else _RECALL
+    else:
+        return None
+    positive, average, classes = (options.pop(name, None) for name in ("positive", "average", "classes"))
+    return None if options else (beta, positive, average, classes)  # the metric itself will name an unknown option
+
+
+def _unwrap(metric: Callable[..., Any]) -> tuple[Callable[..., Any], dict[str, Any]]:
+    options: dict[str, Any] = {}
+    while type(metric) is partial and not metric.args:
+        options = metric.keywords | options
+        metric = metric.func
+    return metric, options
 
 
 def _on_counts(metric: Callable[..., Any], classes: _Labels) -> Callable[[np.ndarray], np.ndarray] | None:
@@ -222,21 +281,11 @@ def _on_counts(metric: Callable[..., Any], classes: _Labels) -> Callable[[np.nda
     the K `classes` in order on both axes, and returns scores of shape (...). `positive` is looked for in `classes`, so
     a matrix in which it happens not to occur scores 0.
     """
-    options: dict[str, Any] = {}
-    while type(metric) is partial and not metric.args:
-        options = metric.keywords | options
-        metric = metric.func
-    if metric is accuracy and not options:
+    if _unwrap(metric) == (accuracy, {}):
         return lambda counts: _confusion.micro(Tally.of_matrices(counts), _RECALL)
-    if metric is f_measure:
-        beta = check_number(options.pop("beta", 1.0), "beta")
-    elif metric is precision or metric is recall:
-        beta = _PRECISION if metric is precision else _RECALL
-    else:
+    if (settings := _settings(metric)) is None:
         return None
-    positive, average, given = (options.pop(name, None) for name in ("positive", "average", "classes"))
-    if options:
-        return None  # calling the metric itself will name the option that it does not have
+    beta, positive, average, given = settings
     present = as_labels(classes, "classes").tolist()
     names = present if given is None else as_labels(given, "classes").tolist()
     places = _confusion.positions(present, names)

@@ -3,8 +3,8 @@
 Every test is one-sided: it asks whether system A scores higher than system B. Items are taken to be independent.
 
 A metric is any function from gold and predicted labels, given as arrays, to one number. Those of `course_lib.metrics`,
-and a `functools.partial` of one, are far faster, because their resamples are drawn as counts. A metric of your own may
-take a set of labels for each item. `seed` is a whole number or a NumPy Generator.
+and a `functools.partial` of one, are far faster, because their resamples are drawn as counts. An item may have a set of
+labels, which are resampled together. `seed` is a whole number or a NumPy Generator.
 """
 
 from dataclasses import dataclass, field

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from course_lib._folds import as_documents, as_steps, fold_features, fresh, given_folds
-from course_lib._inputs import as_labels, check_list, check_number, check_one_label_each, check_whole_number
+from course_lib._inputs import check_list, check_number, check_one_label_each, check_whole_number
+from course_lib._label_sets import are_sets, as_labels_or_sets
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy
 from course_lib.naive_bayes import MultinomialNB
@@ -48,10 +49,14 @@ class Choice(NamedTuple):
 def train_dev_test_split(labels: Any, dev: float = 0.1, test: float = 0.1, seed: Seed = 0) -> Split:
     """Split the rows at random, with each class in proportion. `dev` and `test` are shares of the whole.
 
+    Items with sets of labels are split at random, with no regard to their labels.
+
     >>> [len(rows) for rows in train_dev_test_split(["no", "yes"] * 10, dev=0.1, test=0.2)]
     [14, 2, 4]
     """
-    labels = as_labels(labels)
+    labels = as_labels_or_sets(labels)
+    if are_sets(labels):
+        labels = np.zeros(len(labels))
     n = len(labels)
     n_dev, n_test = round(check_number(dev, "dev", 1) * n), round(check_number(test, "test", 1) * n)
     if n_dev + n_test >= n or (dev and not n_dev) or (test and not n_test):
@@ -79,13 +84,13 @@ def k_folds(n: int, k: int = 10, seed: Seed = 0) -> list[np.ndarray]:
 def stratified_folds(labels: Any, k: int = 10, seed: Seed = 0) -> list[np.ndarray]:
     """Deal the rows into `k` random folds that differ by at most one in size, and in their count of each class.
 
-    A class with fewer than `k` documents is missing from some folds.
+    A class with fewer than `k` documents is missing from some folds. Each distinct set of labels counts as a class.
 
     >>> labels = np.array(["no", "no", "no", "no", "yes", "yes"])
     >>> [labels[fold].tolist() for fold in stratified_folds(labels, 2)]
     [['no', 'no', 'yes'], ['no', 'no', 'yes']]
     """
-    return _deal(_shuffled_by_class(as_labels(labels), seed), k)
+    return _deal(_shuffled_by_class(as_labels_or_sets(labels), seed), k)
 
 
 def cross_validate(
@@ -102,7 +107,7 @@ def cross_validate(
     Args:
         model: Anything with `fit` and `predict`. Each fold gets a new copy, so yours is left as it was.
         texts: The documents. Without a `BagOfWords` among the features, they may be the rows of a matrix.
-        labels: The gold label of each.
+        labels: The gold label of each, or for a model such as `OneVsRest` a collection of labels.
         features: A transformer, a list of transformers to apply in turn, or None to give the model `texts` as they
             are. They too are copied, and fitted on each training part alone.
         folds: A number of stratified folds; or each fold's row numbers; or scikit-learn's (train, test) pairs or
@@ -165,7 +170,7 @@ def _cross_validate_each(
     """Cross-validate several models, making each fold's features once for all of them."""
     if not callable(metric):
         raise TypeError(f"metric must be a function of gold and predicted labels, such as accuracy, not {metric!r}.")
-    steps, documents, labels = as_steps(features), as_documents(texts), as_labels(labels)
+    steps, documents, labels = as_steps(features), as_documents(texts), as_labels_or_sets(labels)
     check_one_label_each(len(documents) if isinstance(documents, list) else documents.shape[0], labels)
     if isinstance(folds, Real):
         folds = stratified_folds(labels, check_whole_number(folds, "folds", least=2), seed)

@@ -1,0 +1,165 @@
+"""Many labels from a model of two: train one copy for each label, to tell its documents from all the rest."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit, log_expit, softmax
+
+from course_lib._confusion import brief, ratio
+from course_lib._estimator import Classifier
+from course_lib._folds import fresh
+from course_lib._inputs import as_matrix, check_number, check_one_label_each
+from course_lib._label_sets import are_sets, as_labels_or_sets, to_sets, to_tables
+from course_lib.metrics import accuracy, precision_recall_curve
+
+__all__ = ["OneVsRest", "best_threshold"]
+
+_TIE = 1e-12  # numbers within this relative distance differ by rounding alone
+
+
+class OneVsRest(Classifier):
+    """One yes-or-no model for each label. Its predictions take the form of its training labels.
+
+    With one label for each document, the highest score wins, and a tie goes to the first class in sorted order.
+    With a set, tuple or list of labels for each, it predicts a sorted tuple of the labels whose scores are at or above
+    their thresholds, which may be empty. A label that every training document has is always predicted.
+
+    Args:
+        model: A classifier with `decision_function` or `predict_log_proba`. It is copied, never fitted itself. Its
+            settings go by names such as "model__alpha" in `set_params` and `choose_setting`.
+        at_least_one: Give a document that would get no label the one with the highest score.
+
+    Attributes:
+        classes_: The labels seen in training, sorted.
+        models_: The fitted model of each, or None for a label that every document had.
+        multi_label_: Whether it predicts tuples of labels.
+        thresholds_: The score that each label must reach: 0, a probability of a half, until `choose_thresholds`.
+
+    >>> from course_lib.naive_bayes import MultinomialNB
+    >>> OneVsRest(MultinomialNB()).fit([[3, 0], [0, 3]], ["food", "sport"]).predict([[1, 2]]).tolist()
+    ['sport']
+    >>> model = OneVsRest(MultinomialNB()).fit([[3, 0], [0, 3], [3, 3]], [{"food"}, {"sport"}, {"food", "sport"}])
+    >>> model.predict([[2, 0], [1, 1]]).tolist()
+    [('food',), ('food', 'sport')]
+    """
+
+    models_: list[Any]
+    multi_label_: bool
+    thresholds_: np.ndarray
+
+    def __init__(self, model: Any, *, at_least_one: bool = False) -> None:
+        self.model = model
+        self.at_least_one = at_least_one
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn from a matrix with a row per document, and for each row a label or a collection of labels."""
+        model = fresh(self.model, "model", "fit")
+        if not hasattr(model, "decision_function") and not hasattr(model, "predict_log_proba"):
+            raise TypeError(f"model must have decision_function or predict_log_proba, and {model!r:.40} has neither.")
+        X, labels = as_matrix(X), as_labels_or_sets(y)
+        check_one_label_each(X.shape[0], labels)
+        if are_sets(labels):
+            classes, (table,) = to_tables(labels)
+            if not classes:
+                raise ValueError("Every set of labels is empty, so there is nothing to learn. Label some documents.")
+        else:
+            classes = np.unique(labels).tolist()
+            table = labels[:, None] == np.array(classes)
+            if len(classes) < 2:
+                raise ValueError(f"Every label is {classes[0]!r}. Give documents of two or more classes.")
+        self.models_ = [None if yes.all() else fresh(model, "model").fit(X, yes.astype(int)) for yes in table.T]
+        self.classes_, self.n_features_in_ = np.array(classes), X.shape[1]
+        self.multi_label_, self.thresholds_ = are_sets(labels), np.zeros(len(classes))
+        return self
+
+    def label_scores(self, X: Any) -> np.ndarray:
+        """Return the log odds of each label against the rest, with a column for each of `classes_`.
+
+        They keep their order where probabilities would all round to 1. A model without probabilities gives its margin.
+        """
+        self._check_fitted()
+        X = as_matrix(X, self.n_features_in_)
+        return np.column_stack([_log_odds(model, X) for model in self.models_])
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """Return the sigmoid of each score. With one label for each document, a row is rescaled to sum to 1."""
+        scores = self.label_scores(X)
+        if self.multi_label_ or not len(scores):
+            return expit(scores)
+        scores[np.isneginf(scores).all(axis=1)] = 0.0  # ruled out by every model: a tie
+        return softmax(log_expit(scores), axis=1)
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Return an array with a label, or a tuple of labels, for each row."""
+        scores = self.label_scores(X)
+        best = np.isclose(scores, scores.max(axis=1, keepdims=True), rtol=_TIE, atol=_TIE).argmax(axis=1)
+        if not self.multi_label_:
+            return self.classes_[best]
+        chosen = scores >= self.thresholds_
+        if self.at_least_one:
+            empty = ~chosen.any(axis=1)
+            chosen[empty, best[empty]] = True
+        return to_sets(chosen, self.classes_.tolist())
+
+    def choose_thresholds(self, X: Any, y: Any, beta: float = 1.0) -> Self:
+        """Give each label its `best_threshold` on development data, which must not be the training or the test set.
+
+        A label that no development document has gets 0. Labels that were not seen in training are ignored.
+        """
+        scores, labels = self.label_scores(X), as_labels_or_sets(y)
+        check_one_label_each(len(scores), labels)
+        if not self.multi_label_ or not are_sets(labels):
+            raise ValueError(
+                "Thresholds need a collection of labels for each document, both here and in fit. "
+                "With one label each, the highest score wins."
+            )
+        classes = self.classes_.tolist()
+        golds = [[label in item for item in labels] for label in classes]
+        if not any(map(any, golds)):
+            raise ValueError(f"No development document has any of the labels {brief(classes)}. Check their spelling.")
+        found = [best_threshold(gold, column, beta) if any(gold) else 0.0 for gold, column in zip(golds, scores.T)]
+        self.thresholds_ = np.array(found)
+        return self
+
+    def score(self, X: Any, y: Any) -> float:
+        """Return the accuracy. A set of labels counts only if it is exactly right."""
+        return accuracy(y, self.predict(X))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """Return the constructor's arguments by name, and if `deep` the model's too."""
+        inner = self.model.get_params() if deep and hasattr(self.model, "get_params") else {}
+        return super().get_params() | {f"model__{name}": value for name, value in inner.items()}
+
+    def set_params(self, **params: Any) -> Self:
+        """Change the constructor's arguments, or those of a copy of the model. Fit again afterwards."""
+        inner = {name.removeprefix("model__"): params.pop(name) for name in list(params) if name.startswith("model__")}
+        super().set_params(**params)
+        if inner:
+            self.model = fresh(self.model, "model", "set_params").set_params(**inner)
+        return self
+
+
+def best_threshold(gold: Iterable[Any], scores: Iterable[float], beta: float = 1.0) -> float:
+    """Return the score t for which saying yes at t and above has the highest F-measure. A tie goes to the highest t.
+
+    `gold` is 1 or True for each item that has the label, and 0 or False for the others.
+
+    >>> best_threshold([1, 0, 1, 0], [2.0, -0.5, -1.0, -3.0])
+    -1.0
+    """
+    weight = check_number(beta, "beta") ** 2
+    curve = precision_recall_curve(gold, scores, positive=1)
+    if not curve.recall.any():
+        raise ValueError("No item has the label, so every threshold scores 0. Mark those that have it with 1 in gold.")
+    f = ratio((1 + weight) * curve.precision * curve.recall, weight * curve.precision + curve.recall)
+    return float(curve.thresholds[np.argmax(f >= f.max() * (1 - _TIE))])
+
+
+def _log_odds(model: Any, X: Any) -> np.ndarray:
+    if model is None:
+        return np.full(X.shape[0], np.inf)
+    if hasattr(model, "decision_function"):
+        return model.decision_function(X)
+    log_no, log_yes = model.predict_log_proba(X).T
+    return log_yes - log_no

@@ -8,12 +8,14 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from course_lib._estimator import Classifier
-from course_lib._inputs import as_counts, as_labels, check_number, check_one_label_each, check_whole_number
+from course_lib._inputs import as_counts, as_labels, as_matrix, check_number, check_one_label_each, check_whole_number
 from course_lib.features import BagOfWords
 
-__all__ = ["MultinomialNB", "explain", "telling_words"]
+__all__ = ["BernoulliNB", "GaussianNB", "MultinomialNB", "explain", "telling_words"]
 
 _TIE = 1e-13  # scores within this relative distance differ by rounding alone
+_VAR_SMOOTHING = 1e-9
+_MOST_DENSE_CELLS = 20_000_000  # 160 MB
 
 
 class _NaiveBayes(Classifier, ABC):
@@ -130,6 +132,108 @@ class MultinomialNB(_NaiveBayes):
             )
 
 
+class BernoulliNB(_NaiveBayes):
+    """Naive Bayes on presence and absence: P(word | class) = (documents with it + alpha) / (documents + 2 × alpha).
+
+    Any value above 0 counts as present. Each absent word is evidence too, and contributes 1 - P(word | class).
+    With `alpha=0`, a class scores -inf if the document has a word that it never has, or lacks one that it always has.
+
+    Attributes:
+        classes_: The labels, sorted.
+        class_count_: The documents in each class.
+        class_log_prior_: log P(class).
+        feature_count_: The documents that contain each word, with a row per class.
+        feature_log_prob_: log P(word is present | class), with a row per class.
+
+    >>> model = BernoulliNB().fit([[5, 0], [0, 1]], ["bad", "good"])
+    >>> model.predict_proba([[0, 1]]).round(2).tolist()
+    [[0.2, 0.8]]
+    """
+
+    feature_count_: np.ndarray
+    feature_log_prob_: np.ndarray
+
+    def __init__(self, alpha: float = 1.0) -> None:
+        self.alpha = alpha
+
+    def _check(self, X: Any, columns: int | None = None) -> sparse.csr_matrix:
+        present = as_counts(X, columns).copy()
+        present.sum_duplicates()
+        present.data.fill(1)
+        return present
+
+    def _fit_likelihood(self, X: sparse.csr_matrix, members: sparse.csr_matrix) -> None:
+        alpha = check_number(self.alpha, "alpha")
+        documents = np.asarray(members.sum(axis=1))
+        self.feature_count_ = (members @ X).toarray()
+        with np.errstate(divide="ignore"):  # log 0 is -inf
+            log_present = np.log(self.feature_count_ + alpha)
+            log_absent = np.log(documents - self.feature_count_ + alpha)
+        log_total = np.logaddexp(log_present, log_absent)
+        self.feature_log_prob_, self._log_absent = log_present - log_total, log_absent - log_total
+
+    def _log_likelihood(self, X: sparse.csr_matrix) -> np.ndarray:
+        # Score every word as absent, then correct for the few that are present. So X stays sparse.
+        required = np.isneginf(self._log_absent)  # kept apart, because -inf cannot be taken back by subtracting it
+        log_absent = np.where(required, 0, self._log_absent)
+        scores = log_absent.sum(axis=1) + X @ (self.feature_log_prob_ - log_absent).T
+        if required.any():
+            missing = required.sum(axis=1) - X @ required.T
+            scores[missing > 0] = -np.inf
+        return scores
+
+
+class GaussianNB(_NaiveBayes):
+    """Naive Bayes on measurements: in each class, each feature follows a bell curve with its own mean and variance.
+
+    Every variance is widened by `var_smoothing` times the largest variance of any column (or times 1, if no column
+    varies). A bell curve needs some width, so a variance that `var_smoothing=0` leaves at 0 gets the default widening.
+
+    Attributes:
+        classes_: The labels, sorted.
+        class_count_: The documents in each class.
+        class_log_prior_: log P(class).
+        theta_: The mean of each feature, with a row per class.
+        var_: The widened variance of each feature, with a row per class.
+
+    >>> model = GaussianNB().fit([[10], [20], [100], [300]], ["snippet", "snippet", "review", "review"])
+    >>> model.theta_.tolist(), model.predict([[18], [60]]).tolist()
+    ([[200.0], [15.0]], ['snippet', 'review'])
+    """
+
+    theta_: np.ndarray
+    var_: np.ndarray
+
+    def __init__(self, var_smoothing: float = _VAR_SMOOTHING) -> None:
+        self.var_smoothing = var_smoothing
+
+    def _check(self, X: Any, columns: int | None = None) -> np.ndarray:
+        X = as_matrix(X, columns)
+        if sparse.issparse(X) and X.shape[0] * X.shape[1] > _MOST_DENSE_CELLS:
+            raise ValueError(
+                f"GaussianNB needs every cell of X in memory, and {X.shape[0]:,} × {X.shape[1]:,} is too many. "
+                "For word counts, use MultinomialNB or BernoulliNB. To go ahead anyway, pass X.toarray()."
+            )
+        return X.toarray() if sparse.issparse(X) else X
+
+    def _fit_likelihood(self, X: np.ndarray, members: sparse.csr_matrix) -> None:
+        smoothing = check_number(self.var_smoothing, "var_smoothing")
+        by_class = [X[row.indices] for row in members]
+        with np.errstate(over="ignore", invalid="ignore"):
+            means = np.array([rows.mean(axis=0) for rows in by_class])
+            scale = _variance(X).max() or 1.0
+            variances = np.array([_variance(rows) for rows in by_class]) + smoothing * scale
+        if not (np.isfinite(means).all() and np.isfinite(variances).all()):
+            raise ValueError("The values in X are too large to square. Rescale them, or take their logarithms.")
+        self.theta_ = means
+        self.var_ = np.where(variances > 0, variances, max(_VAR_SMOOTHING * scale, np.finfo(float).tiny))
+
+    def _log_likelihood(self, X: np.ndarray) -> np.ndarray:
+        with np.errstate(over="ignore"):  # a value absurdly far from the mean scores -inf
+            distances = [((X - mean) ** 2 / var).sum(axis=1) for mean, var in zip(self.theta_, self.var_)]
+            return -0.5 * (np.log(2 * np.pi * self.var_).sum(axis=1) + np.column_stack(distances))
+
+
 def telling_words(model: MultinomialNB, bag: BagOfWords, n: int = 10) -> dict[Any, list[tuple[str, float]]]:
     """Return up to `n` words that most favour each class, strongest first, with ties in sorted order.
 
@@ -211,3 +315,8 @@ def _first_best(scores: np.ndarray) -> np.ndarray:
 def _log_ratio(log_p: np.ndarray, log_q: np.ndarray) -> np.ndarray:
     """Return log(p / q), which is 0 wherever p = q, even if both are 0."""
     return np.subtract(log_p, log_q, out=np.zeros_like(log_p), where=log_p != log_q)
+
+
+def _variance(X: np.ndarray) -> np.ndarray:
+    """Return each column's variance. Measured from the first row, that of a constant column is exactly 0."""
+    return (X - X[0]).var(axis=0)

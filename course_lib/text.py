@@ -1,4 +1,4 @@
-"""From a string to its tokens, negation marking, and lists of words to leave out."""
+"""From a string to its tokens or character n-grams, negation marking, and lists of words to leave out."""
 
 import re
 import unicodedata
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from course_lib._inputs import check_list, check_whole_number, iter_texts
 
-__all__ = ["STOP_WORDS", "mark_negation", "most_frequent", "tokenize", "tokenize_with_negation"]
+__all__ = ["STOP_WORDS", "character_ngrams", "mark_negation", "most_frequent", "tokenize", "tokenize_with_negation"]
 
 # Negators, personal pronouns and "but" are left off on purpose: they say a lot about sentiment and style.
 STOP_WORDS = frozenset(
@@ -64,6 +64,26 @@ def tokenize(text: str, keep_punctuation: bool = False) -> list[str]:
     else:
         spaced = unicodedata.normalize("NFC", text.lower()).translate(_WORDS_AND_MARKS if keep_punctuation else _WORDS)
     return _QUOTE.sub(" ' " if keep_punctuation else " ", spaced).split()
+
+
+def character_ngrams(text: str, shortest: int = 1, longest: int = 3) -> list[str]:
+    """Return every run of `shortest` to `longest` characters. Use it as `BagOfWords(tokenizer=character_ngrams)`.
+
+    The text is lower-cased, its white space is squeezed to single spaces, and a space is put at each end, so that
+    n-grams show where words begin and end. Punctuation stays. A blank text has no n-grams. For other lengths in a
+    `BagOfWords`, give it `functools.partial(character_ngrams, shortest=2, longest=4)`.
+
+    >>> character_ngrams("Ja!", 2, 3)
+    [' j', 'ja', 'a!', '! ', ' ja', 'ja!', 'a! ']
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"character_ngrams takes one string, not {text!r:.40}. Call it on each text in turn.")
+    shortest = check_whole_number(shortest, "shortest", least=1)
+    longest = check_whole_number(longest, "longest", least=shortest)
+    words = unicodedata.normalize("NFC", text.lower()).split()
+    padded = f" {' '.join(words)} " if words else ""
+    lengths = range(shortest, min(longest, len(padded)) + 1)
+    return [padded[start : start + n] for n in lengths for start in range(len(padded) - n + 1)]
 
 
 def mark_negation(tokens: Iterable[str]) -> list[str]:

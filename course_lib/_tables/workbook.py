@@ -65,17 +65,20 @@ def _choose(name: str, sheets: list[Any], wanted: str | None) -> Any:
                 return sheet
         titles = quote(sheet.title for sheet in sheets)
         raise TableError(f"{name} has no sheet called {wanted!r}. Its sheets are {titles}.")
-    used = [
-        sheet
-        for sheet in sheets
-        if sheet.sheet_state == "visible" and any(cell.value is not None for row in _cells(name, sheet) for cell in row)
-    ]
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    # A sheet of notes has one cell in each row, so it counts only when no sheet has more.
+    used = [sheet for sheet in visible if _has_row(name, sheet, filled=2)]
+    used = used or [sheet for sheet in visible if _has_row(name, sheet, filled=1)]
     if len(used) > 1:
         raise TableError(
             f"{name} has several sheets: {quote(sheet.title for sheet in used)}. Save the one you want by itself.",
             option=f"its name, such as sheet={used[0].title!r}",
         )
     return (used or sheets)[0]
+
+
+def _has_row(name: str, sheet: Any, filled: int) -> bool:
+    return any(sum(cell.value is not None for cell in row) >= filled for row in _cells(name, sheet))
 
 
 def _cells(name: str, sheet: Any) -> Iterator[Any]:

@@ -61,6 +61,7 @@ def read_table(
     table = _find_table(grid, given, header)
     text_at, label_at = _find_columns(table, given)
     _check_widths(table, label_at)
+    _check_cut_texts(table, text_at, label_at)
     rows = _complete_rows(table, text_at, label_at, skip_incomplete)
     _check_spellings(grid, rows, label_at)
     texts, labels = [_clean(row[text_at]) for row in rows], [_clean(row[label_at]) for row in rows]
@@ -79,7 +80,8 @@ def _check_arguments(given: dict[str, Column], header: bool | None) -> None:
 
 
 def _clean(cell: str) -> str:
-    return unicodedata.normalize("NFC", cell.strip().replace("\r\n", "\n").replace("\r", "\n"))
+    plain = cell.strip().replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", plain)
 
 
 def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Table:
@@ -100,8 +102,10 @@ def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Ta
     known = {*NAMES["text"], *NAMES["label"]}
     # A column's name does not come again among its values, but a label does.
     columns = first.filled if given["label"] is None else [int(given["label"])]
-    recurs = any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in table.rows)
-    if header or (not recurs and known & set(map(fold, first.cells))):
+    others = [row for row in table.rows if row.cells != first.cells]
+    recurs = any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in others)
+    named = known & set(map(fold, first.cells)) and all(len(cell.split()) <= 3 for cell in first.cells)
+    if header or (named and not recurs):
         return table
     if recurs or len(first.filled) < 2:
         return bare
@@ -175,11 +179,26 @@ def _check_widths(table: Table, label_at: int) -> None:
         if len(row.cells) == width:
             continue
         label = row[label_at].strip()
-        label_is_last = label_at == width - 1
-        if row.filled[-1] >= width or (label and labels and label not in labels and not label_is_last):
+        if row.filled[-1] >= width or (label and labels and label not in labels):
             raise TableError(
                 f"{table.grid.where(row)} has {len(row.cells)} cells where {width} are expected. Give every row "
                 f"one cell for each column, and put quotes round any text that holds {table.grid.separator!r}."
+            )
+
+
+def _check_cut_texts(table: Table, text_at: int, label_at: int) -> None:
+    """Refuse a line such as `warm, funny` with no label, which has the right width and would give the label "funny"."""
+    if table.grid.separator not in (",", ";") or label_at != text_at + 1:
+        return
+    spaced = [row for row in table.rows if row[label_at].startswith(" ") and not row[label_at].endswith(" ")]
+    if len(spaced) > len(table.rows) / 2:  # the file has a space after every separator
+        return
+    counts = Counter(fold(row[label_at]) for row in table.rows) if spaced else Counter()
+    for row in spaced:
+        if counts[fold(row[label_at])] == 1:
+            raise TableError(
+                f"{table.grid.where(row)} seems to have no label: {quote([row[label_at]])} looks like the end of its "
+                "text. Put the text in quotes and add a label or, if that is the label, remove the space before it."
             )
 
 

@@ -22,7 +22,7 @@ LABELS = {"0": "not sarcastic", "1": "sarcastic"}
 
 STATEMENT = Statement(
     title="iSarcasmEval",
-    source="English tweets, in the published parts: 3,467 for training (an empty one is left out) and 1,400 for testing.",
+    source="English tweets, in the published parts: 3,467 to train on (an empty one is left out) and 1,400 to test.",
     labelled_by="Each tweet's own writer, so a label records what was meant, not how it reads.",
     terms="MIT licence, from its authors' repository.",
     flaws="A quarter of the training tweets are sarcastic, but only a seventh of the test tweets. The context is "

@@ -43,9 +43,9 @@ SENTENCE_POLARITY = Statement(
 )
 MOVIE_REVIEWS = Statement(
     title="movie reviews, polarity set 2.0",
-    source="2,000 long English film reviews, half of them positive. `.folds` holds the ten folds of its authors' paper.",
+    source="2,000 long English film reviews, half of them positive. `.folds` holds its authors' ten folds.",
     labelled_by="The reviewers, through their own ratings, which were extracted automatically.",
-    terms="NLTK, whose copy this is, lists it as CC BY 4.0. Its README says only that NLTK has the authors' permission.",
+    terms="NLTK, whose copy this is, lists it as CC BY 4.0. Its README only cites the authors' permission.",
     flaws="Middling reviews were left out, and some ratings remain in the text. The text is already lower-cased and "
     "tokenized, with a sentence on each line.",
     citation='Pang and Lee (2004), "A Sentimental Education: Sentiment Analysis Using Subjectivity Summarization '

@@ -30,7 +30,7 @@ SST5 = Statement(
     title="the Stanford Sentiment Treebank, five classes",
     source="11,855 English sentences from film critics' reviews on Rotten Tomatoes, in the published training, "
     "development and test parts.",
-    labelled_by="Crowd workers, who rated each sentence and each phrase in it. The ratings are grouped into five classes.",
+    labelled_by="Crowd workers, who rated each sentence and each phrase in it. Ratings are grouped in five classes.",
     terms="No licence is stated. The sentences belong to their writers and publishers. This is an unofficial copy.",
     flaws='The text is already tokenized, so "doesn\'t" is "does n\'t". A few training sentences are repeats, or occur '
     "in the other parts too. Most test sentences are also in rotten_tomatoes and sentence_polarity, so never train on "

@@ -28,7 +28,7 @@ class _Size:
 def fetch(url: str, title: str) -> bytes:
     """The bytes at `url`, or a ConnectionError that says in a few words what went wrong."""
     size, outcome = _Size(), Future[None]()
-    download = pooch.HTTPDownloader(progressbar=size, chunk_size=4096, timeout=SECONDS_STALLED)  # type: ignore[arg-type]
+    download = pooch.HTTPDownloader(progressbar=size, chunk_size=4096, timeout=SECONDS_STALLED)
 
     def work() -> None:
         try:

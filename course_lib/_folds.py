@@ -37,15 +37,19 @@ def _count_once(bag: BagOfWords, texts: Any, pairs: Pairs) -> Iterator[tuple[Any
     counts = fresh(bag, "features").set_params(binary=False).fit_transform(texts).astype(float)
     values = counts.sign() if bag.binary else counts  # min_count goes by the counts before they are clipped
     for number, (train, test) in enumerate(pairs):
-        totals = np.bincount(train, minlength=counts.shape[0]) @ counts
-        seen = np.flatnonzero(totals >= bag.min_count)
-        if not len(seen):
-            raise ValueError(
-                f"The vocabulary is empty when fold {number} is held out: the other texts have no words, "
-                "or stop_words, ngram_range or min_count leave none."
-            )
-        known = values[:, seen]
+        known = values[:, seen_columns(np.bincount(train, minlength=counts.shape[0]) @ counts, bag, number)]
         yield known[train], known[test]
+
+
+def seen_columns(totals: np.ndarray, bag: BagOfWords, number: int) -> np.ndarray:
+    """Return the vocabulary of round `number`, as columns, from each word's total in its training rows."""
+    seen = np.flatnonzero(totals >= bag.min_count)
+    if not len(seen):
+        raise ValueError(
+            f"The vocabulary is empty when fold {number} is held out: the other texts have no words, "
+            "or stop_words, ngram_range or min_count leave none."
+        )
+    return seen
 
 
 def fresh(estimator: Any, name: str, *methods: str) -> Any:

@@ -10,6 +10,7 @@ import numpy as np
 from course_lib._folds import as_documents, as_steps, fold_features, fresh, given_folds
 from course_lib._inputs import check_list, check_number, check_one_label_each, check_whole_number
 from course_lib._label_sets import are_sets, as_labels_or_sets
+from course_lib._subtraction import can_subtract, predict_by_subtraction
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy
 from course_lib.naive_bayes import MultinomialNB
@@ -176,20 +177,27 @@ def _cross_validate_each(
         folds = stratified_folds(labels, check_whole_number(folds, "folds", least=2), seed)
     pairs = given_folds(folds, documents, labels)
 
-    predicted: list[list[np.ndarray]] = [[] for _ in models]
-    for (train, _), (X_train, X_test) in zip(pairs, fold_features(steps, documents, labels, pairs)):
-        for model, by_fold in zip(models, predicted):
-            learner = fresh(model, "model")
-            learner.fit(X_train, labels[train])
-            by_fold.append(np.asarray(learner.predict(X_test)))
+    if can_subtract(models, steps, labels, pairs):
+        rounds = predict_by_subtraction(models, steps[0], documents, labels, pairs)
+    else:
+        rounds = (
+            [_predict(model, X_train, labels[train], X_test) for model in models]
+            for (train, _), (X_train, X_test) in zip(pairs, fold_features(steps, documents, labels, pairs))
+        )
 
     held_out = [test for _, test in pairs]
     original_order = np.argsort(np.concatenate(held_out))
     results = []
-    for by_fold in predicted:
+    for by_fold in zip(*rounds):
         scores = [_score(metric, labels[test], predictions) for test, predictions in zip(held_out, by_fold)]
         results.append(CrossValidation(np.array(scores), np.concatenate(by_fold)[original_order], held_out))
     return results
+
+
+def _predict(model: Any, X_train: Any, labels: np.ndarray, X_test: Any) -> np.ndarray:
+    learner = fresh(model, "model")
+    learner.fit(X_train, labels)
+    return np.asarray(learner.predict(X_test))
 
 
 def _score(metric: Metric, gold: np.ndarray, predicted: np.ndarray) -> float:

@@ -1,5 +1,6 @@
 """Every name that `load` knows. To add a set, write a module with its loader and statement, and list it here."""
 
+import sys
 from collections.abc import Callable
 from typing import Literal, overload
 
@@ -79,4 +80,7 @@ def load(name: str) -> Loaded:
     """
     if not isinstance(name, str) or name not in CATALOGUE:
         raise ValueError(f"There is no data set called {name!r}: choose from {', '.join(sorted(CATALOGUE))}.")
-    return CATALOGUE[name]()
+    loaded = CATALOGUE[name]()
+    if isinstance(loaded, Dataset):
+        sys.audit("course_lib.load_corpus", name)  # the open exercise's check listens for this
+    return loaded

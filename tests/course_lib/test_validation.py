@@ -211,3 +211,15 @@ def test_bad_input_is_explained(change, message):
 def test_bad_shares_and_settings_are_explained(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_subtracting_counts_predicts_what_refitting_would(seed):
+    rng = np.random.default_rng(seed)
+    texts = [" ".join(rng.choice(list("abcdefghijkl"), rng.integers(0, 7))) for _ in range(30)]
+    labels = [*rng.choice(["x", "y", "y"], 29), "rare"]
+    bag = BagOfWords(binary=bool(seed % 2), min_count=1 + seed % 3, ngram_range=(1, 1 + seed // 6))
+    model = MultinomialNB(alpha=[0, 0.5, 1, 3][seed % 4])
+    quick = cross_validate(model, texts, labels, features=bag, folds=4)
+    refitted = cross_validate(make_pipeline(bag, model), texts, labels, features=None, folds=4)
+    assert quick.predictions.tolist() == refitted.predictions.tolist()

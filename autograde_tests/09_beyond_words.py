@@ -1,0 +1,638 @@
+"""Lesson 09: n-grams, hand-made features, and Bernoulli and Gaussian naive Bayes. The mail is invented."""
+
+import math
+import re
+import statistics
+from collections import Counter
+from fractions import Fraction
+from itertools import takewhile
+
+import numpy as np
+
+from bayescamp import exercise, pencil
+from course_lib.cues import CueFeatures, unbalanced_tags
+from course_lib.features import BagOfWords
+from course_lib.naive_bayes import BernoulliNB, GaussianNB
+from course_lib.text import character_ngrams
+
+from ._cases import UNKNOWN_WORDS, WORDS, some_tokens
+
+MAIL_WORDS = ["act", "now", "claim", "your", "prize", "free", "click", "here", "win", "today", "call", "us"]
+TAG_NAMES = ["b", "i", "p", "a", "div", "font", "table", "body"]
+FOREIGN_WORDS = ["tak", "nej", "det", "och", "die", "und", "het", "een", "que", "não", "été", "hyvä"]
+
+
+def _shuffled(rng, items):
+    return rng.sample(items, len(items))
+
+
+# count_phrase
+
+
+@exercise(points=2)
+def count_phrase(tokens, phrase):
+    return int(CueFeatures({"phrase": " ".join(phrase)}).fit_transform([" ".join(tokens)])[0, 0])
+
+
+count_phrase.example(["act", "now", "or", "never", "act", "now"], ["act", "now"])
+count_phrase.example(["now", "we", "react", "now", "and", "act"], ["act", "now"])
+count_phrase.example(["win", "win", "win", "today"], ["win", "win"])
+count_phrase.example(["claim", "your", "prize", "claim", "your", "seat"], ["claim", "your", "prize"])
+
+
+@count_phrase.cases("phrases of one to three words")
+def _(rng):
+    words = _shuffled(rng, MAIL_WORDS)
+    phrase = words[: rng.randint(1, 3)]
+    pieces = [phrase] * rng.randint(1, 3) + [phrase[:-1], words[3:4], words[4:5]]
+    return dict(tokens=[token for piece in _shuffled(rng, pieces) for token in piece], phrase=phrase)
+
+
+@count_phrase.cases("overlaps and near misses")
+def _(rng):
+    word, other = rng.sample(MAIL_WORDS, 2)
+    return dict(tokens=["re" + word] + [word] * rng.randint(1, 6) + [other, word], phrase=[word, word])
+
+
+@count_phrase.mistake
+def last_position_missed(tokens, phrase):
+    """A phrase at the very end is missed. `range` stops before its limit: where can the last one start?"""
+    return sum(tokens[i : i + len(phrase)] == phrase for i in range(len(tokens) - len(phrase)))
+
+
+@count_phrase.mistake
+def searched_in_a_string(tokens, phrase):
+    """Searching a joined string finds "act now" inside "react now", and skips overlaps. Compare lists of tokens."""
+    return " ".join(tokens).count(" ".join(phrase))
+
+
+@count_phrase.mistake
+def stopped_at_the_first(tokens, phrase):
+    """That says whether the phrase occurs. Keep going, and count every place where it starts."""
+    return int(any(tokens[i : i + len(phrase)] == phrase for i in range(len(tokens))))
+
+
+@count_phrase.mistake
+def always_two_words(tokens, phrase):
+    """Your window is always two tokens wide. It should be as wide as the phrase."""
+    return sum(tokens[i : i + 2] == phrase for i in range(len(tokens) - 1))
+
+
+@count_phrase.mistake
+def order_ignored(tokens, phrase):
+    """The words count even when they are apart or out of order. A phrase needs them side by side."""
+    return min(tokens.count(word) for word in phrase)
+
+
+@count_phrase.right
+def with_zip(tokens, phrase):
+    return list(zip(*[tokens[i:] for i in range(len(phrase))])).count(tuple(phrase))
+
+
+@count_phrase.right
+def by_looking_ahead(tokens, phrase):
+    return len(re.findall(f"(?= {' '.join(phrase)} )", f" {' '.join(tokens)} "))
+
+
+# find_money
+
+
+@exercise(points=2)
+def find_money(text):
+    amounts = []
+    for start, sign in enumerate(text):
+        number = "".join(takewhile("0123456789,.".__contains__, text[start + 1 :])).rstrip(",.")
+        if sign in "£$€" and number:
+            amounts.append(sign + number)
+    return amounts
+
+
+find_money.example("Win £1,000 or $2.50 in 24 hours")
+find_money.example("Send €5, get £1,000,000.")
+find_money.example("Make $$$ for $7 or $8 9 times")
+
+
+@find_money.cases("whole amounts among other numbers")
+def _(rng):
+    amounts = [rng.choice("£$€") + str(rng.randint(1, 999)) for _ in range(rng.randint(1, 3))]
+    return dict(text=" ".join(_shuffled(rng, [*amounts, str(rng.randint(1, 99)), "$$", rng.choice(MAIL_WORDS)])))
+
+
+@find_money.cases("commas and full stops")
+def _(rng):
+    large, small = f"{rng.randint(1000, 3_000_000):,}", f"{rng.randint(100, 200_000) / 100:,.2f}"
+    first, second = (rng.choice("£$€") + number for number in _shuffled(rng, [large, small]))
+    return dict(text=f"{rng.choice(MAIL_WORDS)} {first}, or {second}.")
+
+
+@find_money.mistake
+def stopped_at_the_separator(text):
+    """The match stops at a comma or full stop. After the first digits, allow groups of a separator and more digits."""
+    return re.findall(r"[£$€]\d+", text)
+
+
+@find_money.mistake
+def punctuation_swallowed(text):
+    """The sentence's own comma or full stop is in your match. A separator belongs only if digits follow it."""
+    return re.findall(r"[£$€][\d,.]+", text)
+
+
+@find_money.mistake
+def capturing_group(text):
+    """With plain round brackets in a pattern, `findall` returns only what they hold. Group with `(?:...)`."""
+    return re.findall(r"[£$€]\d+([,.]\d+)*", text)
+
+
+@find_money.mistake
+def only_one_separator(text):
+    """An amount can have several separators, as a million has. Let the group repeat any number of times."""
+    return re.findall(r"[£$€]\d+(?:[,.]\d+)?", text)
+
+
+@find_money.mistake
+def separator_required(text):
+    """Amounts with no comma or full stop are lost. The group of a separator and digits may occur zero times."""
+    return re.findall(r"[£$€]\d+(?:[,.]\d+)+", text)
+
+
+@find_money.mistake
+def dot_matches_anything(text):
+    """Outside square brackets, a dot matches any character, even a space. Inside them it is just a full stop."""
+    return re.findall(r"[£$€]\d+(?:(?:,|.)\d+)*", text)
+
+
+@find_money.mistake
+def euro_forgotten(text):
+    """Amounts in euros are missed. There are three currency signs to allow."""
+    return re.findall(r"[£$]\d+(?:[,.]\d+)*", text)
+
+
+@find_money.right
+def trimmed_afterwards(text):
+    return [amount.rstrip(",.") for amount in re.findall(r"[£$€]\d[\d,.]*", text)]
+
+
+@find_money.right
+def with_finditer(text):
+    return [match.group() for match in re.finditer(r"(£|\$|€)(\d+[.,])*\d+", text)]
+
+
+# unpaired_tags
+
+
+@exercise(points=2)
+def unpaired_tags(tags):
+    return unbalanced_tags("".join(f"<{tag}>" for tag in tags))
+
+
+unpaired_tags.example(["p", "b", "b", "/b", "/i", "/p"])
+unpaired_tags.example(["b", "b", "b", "/p", "p"])
+unpaired_tags.example(["p", "/b", "/b"])
+unpaired_tags.example([])
+
+
+@unpaired_tags.cases("tags left open")
+def _(rng):
+    outer, inner, other = rng.sample(TAG_NAMES, 3)
+    return dict(tags=[outer, *[inner] * rng.randint(1, 4), f"/{inner}", *[other] * rng.randint(0, 2), f"/{outer}"])
+
+
+@unpaired_tags.cases("closings without openings")
+def _(rng):
+    opened, closed, paired = rng.sample(TAG_NAMES, 3)
+    tags = [opened] * rng.randint(1, 3) + [f"/{closed}"] * rng.randint(1, 3) + [paired, f"/{paired}"]
+    return dict(tags=_shuffled(rng, tags))
+
+
+@unpaired_tags.mistake
+def names_pooled(tags):
+    """You compare all the openings with all the closings, so `/i` can close `b`. Find the gap for each name."""
+    return abs(sum(-1 if tag.startswith("/") else 1 for tag in tags))
+
+
+@unpaired_tags.mistake
+def only_names_that_open(tags):
+    """A closing tag whose name never opens is not counted. It lacks a partner too."""
+    return sum(abs(tags.count(name) - tags.count("/" + name)) for name in set(tags) if not name.startswith("/"))
+
+
+@unpaired_tags.mistake
+def gaps_cancel(tags):
+    """A spare closing cancels a spare opening of another name. Take the size of each name's gap before you add up."""
+    return sum(tags.count(name) - tags.count("/" + name) for name in {tag.lstrip("/") for tag in tags})
+
+
+@unpaired_tags.mistake
+def names_counted(tags):
+    """That is the number of names that are out of balance. A name with three spare tags should add three."""
+    return sum(tags.count(name) != tags.count("/" + name) for name in {tag.lstrip("/") for tag in tags})
+
+
+@unpaired_tags.mistake
+def one_closing_closes_all(tags):
+    """One closing tag partners one opening tag, not all of that name. Compare how many there are of each."""
+    return sum((tag[1:] if tag.startswith("/") else "/" + tag) not in tags for tag in tags)
+
+
+@unpaired_tags.right
+def with_two_counters(tags):
+    opened = Counter(tag for tag in tags if tag[0] != "/")
+    closed = Counter(tag[1:] for tag in tags if tag[0] == "/")
+    return (opened - closed).total() + (closed - opened).total()
+
+
+@unpaired_tags.right
+def by_crossing_out_pairs(tags):
+    waiting = []
+    for tag in tags:
+        partner = tag[1:] if tag[0] == "/" else "/" + tag
+        if partner in waiting:
+            waiting.remove(partner)
+        else:
+            waiting.append(tag)
+    return len(waiting)
+
+
+# word_ngram_counts
+
+
+@exercise(points=2)
+def word_ngram_counts(tokens, longest):
+    bag = BagOfWords(tokenizer=str.split, ngram_range=(1, longest))
+    counts = bag.fit_transform([" ".join(tokens)]).toarray()[0]
+    return dict(zip(bag.vocabulary_, counts.tolist()))
+
+
+word_ngram_counts.example(["so", "so", "good"], 2)
+word_ngram_counts.example(["no", "fun", "no", "fun"], 3)
+word_ngram_counts.example(["dull"], 2)
+
+
+@word_ngram_counts.cases("words and pairs")
+def _(rng):
+    return dict(tokens=some_tokens(rng, 4, 6, rng.sample(WORDS, 2)), longest=2)
+
+
+@word_ngram_counts.cases("other lengths, and short texts")
+def _(rng):
+    return dict(tokens=some_tokens(rng, 1, 4, rng.sample(WORDS, 3)), longest=rng.choice([1, 3, 4]))
+
+
+@word_ngram_counts.mistake
+def only_the_longest(tokens, longest):
+    """Only the longest n-grams are here. Count every length from 1 up to `longest`."""
+    return Counter(" ".join(tokens[i : i + longest]) for i in range(len(tokens) - longest + 1))
+
+
+@word_ngram_counts.mistake
+def longest_left_out(tokens, longest):
+    """The n-grams of length `longest` are missing. `range` stops before its limit."""
+    return Counter(" ".join(tokens[i : i + n]) for n in range(1, longest) for i in range(len(tokens) - n + 1))
+
+
+@word_ngram_counts.mistake
+def window_runs_off_the_end(tokens, longest):
+    """The last tokens are counted too often. A slice that passes the end just comes out short, so stop sooner."""
+    return Counter(" ".join(tokens[i : i + n]) for n in range(1, longest + 1) for i in range(len(tokens)))
+
+
+@word_ngram_counts.mistake
+def last_window_missed(tokens, longest):
+    """The n-grams that end on the last token are missing. Three tokens hold two pairs: check your `range` on that."""
+    return Counter(" ".join(tokens[i : i + n]) for n in range(1, longest + 1) for i in range(len(tokens) - n))
+
+
+@word_ngram_counts.mistake
+def keys_are_tuples(tokens, longest):
+    """Each key should be one string: the n-gram's tokens, joined by single spaces."""
+    return Counter(tuple(tokens[i : i + n]) for n in range(1, longest + 1) for i in range(len(tokens) - n + 1))
+
+
+@word_ngram_counts.mistake
+def repeats_not_counted(tokens, longest):
+    """Every count is 1. An n-gram that occurs again should add to its count."""
+    return {" ".join(tokens[i : i + n]): 1 for n in range(1, longest + 1) for i in range(len(tokens) - n + 1)}
+
+
+@word_ngram_counts.right
+def by_start_and_end(tokens, longest):
+    spans = [(start, end) for end in range(len(tokens) + 1) for start in range(end) if end - start <= longest]
+    return Counter(" ".join(tokens[start:end]) for start, end in spans)
+
+
+@word_ngram_counts.right
+def by_shifted_copies(tokens, longest):
+    counts = Counter()
+    for n in range(longest):
+        counts.update(map(" ".join, zip(*[tokens[i:] for i in range(n + 1)])))
+    return dict(counts)
+
+
+# padded_ngrams
+
+
+@exercise(points=2)
+def padded_ngrams(text, n):
+    return character_ngrams(text, n, n)
+
+
+padded_ngrams.example("Tak", 3)
+padded_ngrams.example("Ja ja", 2)
+padded_ngrams.example("a", 4)
+
+
+@padded_ngrams.cases("one word")
+def _(rng):
+    return dict(text=rng.choice(FOREIGN_WORDS), n=rng.randint(1, 4))
+
+
+@padded_ngrams.cases("capitals, spaces and punctuation")
+def _(rng):
+    return dict(text=" ".join(rng.choices(FOREIGN_WORDS, k=2)).capitalize() + rng.choice("!?."), n=rng.randint(2, 4))
+
+
+@padded_ngrams.mistake
+def not_padded(text, n):
+    """The n-grams that show where the text begins and ends are missing. Put one space at each end first."""
+    return [text.lower()[i : i + n] for i in range(len(text) - n + 1)]
+
+
+@padded_ngrams.mistake
+def not_lower_cased(text, n):
+    """There is a capital in your n-grams. Lower-case the text first."""
+    return [f" {text} "[i : i + n] for i in range(len(text) + 3 - n)]
+
+
+@padded_ngrams.mistake
+def length_taken_before_padding(text, n):
+    """The last two n-grams are missing. Slide along the padded text, which is two characters longer than `text`."""
+    return [f" {text.lower()} "[i : i + n] for i in range(len(text) - n + 1)]
+
+
+@padded_ngrams.mistake
+def last_window_missed(text, n):
+    """The last n-gram, which ends with the space, is missing. `range` stops before its limit."""
+    return [f" {text.lower()} "[i : i + n] for i in range(len(text) + 2 - n)]
+
+
+@padded_ngrams.mistake
+def short_pieces_at_the_end(text, n):
+    """Your last pieces are shorter than `n`. Stop when the window reaches the end of the padded text."""
+    return [f" {text.lower()} "[i : i + n] for i in range(len(text) + 2)]
+
+
+@padded_ngrams.mistake
+def each_word_padded(text, n):
+    """You treat each word separately. Pad the whole text once, and let the window slide across its spaces."""
+    return [f" {word} "[i : i + n] for word in text.lower().split() for i in range(len(word) + 3 - n)]
+
+
+@padded_ngrams.right
+def from_shifted_copies(text, n):
+    padded = " " + text.lower() + " "
+    return ["".join(characters) for characters in zip(*[padded[i:] for i in range(n)])]
+
+
+@padded_ngrams.right
+def by_dropping_the_first(text, n):
+    rest, ngrams = f" {text} ".lower(), []
+    while len(rest) >= n:
+        ngrams.append(rest[:n])
+        rest = rest[1:]
+    return ngrams
+
+
+# bernoulli_by_hand
+
+
+@pencil(points=1)
+def bernoulli_by_hand():
+    bag = BagOfWords()
+    mail = ["now now lunch", "now now notes", "now thanks", "win cash now"]
+    model = BernoulliNB().fit(bag.fit_transform(mail), ["ham", "ham", "ham", "spam"])
+    present = np.exp(model.feature_log_prob_[0])
+    score = math.exp(model.predict_joint_log_proba(bag.transform(["now now now win cash"]))[0, 0])
+    now, lunch = (float(present[bag.vocabulary_[word]]) for word in ("now", "lunch"))
+    return dict(p_now_in_ham=now, p_no_lunch_in_ham=1 - lunch, ham_score=score)
+
+
+@bernoulli_by_hand.mistake
+def tokens_counted():
+    """That is the multinomial estimate. Count the messages that contain the word, out of the class's messages."""
+    return dict(p_now_in_ham=Fraction(6, 14))
+
+
+@bernoulli_by_hand.mistake
+def vocabulary_size_added():
+    """A word has two outcomes, present and absent, and each gets one extra count. So add 2 below the line."""
+    return dict(p_now_in_ham=Fraction(4, 9), p_no_lunch_in_ham=Fraction(7, 9))
+
+
+@bernoulli_by_hand.mistake
+def presence_for_absence():
+    """That is the chance that a ham message has "lunch". You need the chance that it does not."""
+    return dict(p_no_lunch_in_ham=Fraction(2, 5))
+
+
+@bernoulli_by_hand.mistake
+def absent_words_ignored():
+    """The words that the message lacks are evidence too. Each of the six words gives one factor."""
+    return dict(ham_score=Fraction(3, 4) * Fraction(4, 5) * Fraction(1, 5) ** 2)
+
+
+@bernoulli_by_hand.mistake
+def repeats_counted():
+    """The message says "now" three times, but this model asks only whether it is there. It gives one factor."""
+    return dict(ham_score=Fraction(3, 4) * Fraction(4, 5) ** 3 * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
+
+
+@bernoulli_by_hand.mistake
+def prior_left_out():
+    """That is the likelihood alone. The score also has the prior: the share of the messages that are ham."""
+    return dict(ham_score=Fraction(4, 5) * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
+
+
+# bernoulli_log_likelihood
+
+
+@exercise(points=3)
+def bernoulli_log_likelihood(tokens, documents, vocabulary):
+    rows = [[document.count(word) for word in sorted(vocabulary)] for document in [tokens, *documents]]
+    return float(BernoulliNB().fit(rows[1:], ["one class"] * len(documents)).predict_joint_log_proba(rows[:1])[0, 0])
+
+
+bernoulli_log_likelihood.example(["win", "win"], [["win", "cash"], ["win"]], {"win", "cash", "lunch"})
+bernoulli_log_likelihood.example(["win", "zebra"], [["win", "win", "win"], ["cash"], ["win"]], {"win", "cash", "lunch"})
+bernoulli_log_likelihood.example([], [["win"]], {"win", "lunch"})
+
+
+@bernoulli_log_likelihood.cases("no repeats")
+def _(rng):
+    words = rng.sample(MAIL_WORDS, 4)
+    documents = [rng.sample(words, rng.randint(1, 3)) for _ in range(rng.randint(2, 5))]
+    return dict(tokens=rng.sample(words, 2), documents=documents, vocabulary=set(words))
+
+
+@bernoulli_log_likelihood.cases("repeated words")
+def _(rng):
+    words = rng.sample(MAIL_WORDS, 3)
+    documents = [some_tokens(rng, 3, 4, rng.sample(words, 2)) for _ in range(rng.randint(2, 4))]
+    return dict(tokens=some_tokens(rng, 3, 4, words[:2]), documents=documents, vocabulary=set(words))
+
+
+@bernoulli_log_likelihood.cases("unknown words, and words that the class lacks")
+def _(rng):
+    words = rng.sample(MAIL_WORDS, 5)
+    documents = [rng.sample(words[:3], rng.randint(1, 2)) for _ in range(rng.randint(1, 5))]
+    return dict(tokens=[words[0], rng.choice(UNKNOWN_WORDS), words[4]], documents=documents, vocabulary=set(words))
+
+
+def chance_of(word, documents):
+    return (sum(word in document for document in documents) + 1) / (len(documents) + 2)
+
+
+@bernoulli_log_likelihood.mistake
+def absent_words_ignored(tokens, documents, vocabulary):
+    """Only the words that are present have a say. Each absent word of the vocabulary adds a term too."""
+    return sum(math.log(chance_of(word, documents)) for word in vocabulary if word in tokens)
+
+
+@bernoulli_log_likelihood.mistake
+def absent_scored_as_present(tokens, documents, vocabulary):
+    """Every word is scored as if it were present. An absent word needs the chance of *not* occurring."""
+    return sum(math.log(chance_of(word, documents)) for word in vocabulary)
+
+
+@bernoulli_log_likelihood.mistake
+def repeats_in_the_message_counted(tokens, documents, vocabulary):
+    """A word that `tokens` repeats is scored each time. Go through the vocabulary, so that each word has one term."""
+    present = sum(math.log(chance_of(word, documents)) for word in tokens if word in vocabulary)
+    return present + sum(math.log(1 - chance_of(word, documents)) for word in vocabulary if word not in tokens)
+
+
+@bernoulli_log_likelihood.mistake
+def training_tokens_counted(tokens, documents, vocabulary):
+    """You count a word's occurrences in training. Count the documents that contain it, however often each says it."""
+    p = {word: (sum(d.count(word) for d in documents) + 1) / (len(documents) + 2) for word in vocabulary}
+    return sum(math.log(p[word] if word in tokens else 1 - p[word]) for word in vocabulary)
+
+
+@bernoulli_log_likelihood.mistake
+def vocabulary_size_added(tokens, documents, vocabulary):
+    """The denominator has the vocabulary's size. Here a word has just two outcomes to smooth: present and absent."""
+    p = {word: (sum(word in d for d in documents) + 1) / (len(documents) + len(vocabulary)) for word in vocabulary}
+    return sum(math.log(p[word] if word in tokens else 1 - p[word]) for word in vocabulary)
+
+
+@bernoulli_log_likelihood.mistake
+def subtracted_after_the_log(tokens, documents, vocabulary):
+    """For an absent word, you subtract the logarithm from 1. Subtract the probability from 1, then take the log."""
+    logs = {word: math.log(chance_of(word, documents)) for word in vocabulary}
+    return sum(logs[word] if word in tokens else 1 - logs[word] for word in vocabulary)
+
+
+@bernoulli_log_likelihood.mistake
+def unknown_words_scored(tokens, documents, vocabulary):
+    """A token outside the vocabulary has been given a term. It should be dropped."""
+    p = {word: chance_of(word, documents) for word in set(vocabulary) | set(tokens)}
+    return sum(math.log(p[word] if word in tokens else 1 - p[word]) for word in p)
+
+
+@bernoulli_log_likelihood.right
+def by_documents_that_agree(tokens, documents, vocabulary):
+    agreeing = [sum((word in document) == (word in tokens) for document in documents) for word in vocabulary]
+    return sum(math.log(count + 1) for count in agreeing) - len(vocabulary) * math.log(len(documents) + 2)
+
+
+@bernoulli_log_likelihood.right
+def with_arrays(tokens, documents, vocabulary):
+    p = np.array([chance_of(word, documents) for word in vocabulary])
+    return np.log(np.where([word in tokens for word in vocabulary], p, 1 - p)).sum()
+
+
+# gaussian_log_density
+
+
+@exercise(points=3)
+def gaussian_log_density(x, values):
+    model = GaussianNB(var_smoothing=0).fit([[value] for value in values], ["one class"] * len(values))
+    return float(model.predict_joint_log_proba([[x]])[0, 0])
+
+
+gaussian_log_density.example(16, [8, 12])
+gaussian_log_density.example(2, [1, 2, 6])
+gaussian_log_density.example(500, [8, 12])
+
+
+@gaussian_log_density.cases("near the mean")
+def _(rng):
+    return dict(x=rng.randint(5, 30), values=rng.sample(range(1, 40), rng.randint(3, 5)))
+
+
+@gaussian_log_density.cases("narrow curves")
+def _(rng):
+    return dict(x=rng.randint(3, 8) / 100, values=[value / 100 for value in rng.sample(range(12), 4)])
+
+
+@gaussian_log_density.cases("far from the mean")
+def _(rng):
+    return dict(x=rng.randint(600, 900), values=rng.sample(range(5, 25), 3))
+
+
+def log_bell(x, mean, variance):
+    return -0.5 * math.log(2 * math.pi * variance) - (x - mean) ** 2 / (2 * variance)
+
+
+@gaussian_log_density.mistake
+def divided_by_n_minus_one(x, values):
+    """Your variance divides by n - 1, as `statistics.variance` does. Here it is a plain mean, over all n values."""
+    return log_bell(x, statistics.mean(values), statistics.variance(values))
+
+
+@gaussian_log_density.mistake
+def deviation_for_variance(x, values):
+    """You use the standard deviation where the formula has its square, the variance."""
+    return log_bell(x, statistics.mean(values), statistics.pstdev(values))
+
+
+@gaussian_log_density.mistake
+def variance_squared_again(x, values):
+    """The symbol σ² already is the variance. You have squared it a second time."""
+    return log_bell(x, statistics.mean(values), statistics.pvariance(values) ** 2)
+
+
+@gaussian_log_density.mistake
+def variance_not_averaged(x, values):
+    """The variance is the mean of the squared distances. You have their sum."""
+    return log_bell(x, statistics.mean(values), statistics.pvariance(values) * len(values))
+
+
+@gaussian_log_density.mistake
+def width_term_left_out(x, values):
+    """The term with the logarithm is missing. Without it, a wide curve would pay nothing for being wide."""
+    return -((x - statistics.mean(values)) ** 2) / (2 * statistics.pvariance(values))
+
+
+@gaussian_log_density.mistake
+def brackets_missing(x, values):
+    """`a / 2 * b` divides by 2 and then multiplies by `b`. The whole denominator needs brackets."""
+    mean, variance = statistics.mean(values), statistics.pvariance(values)
+    return -0.5 * math.log(2 * math.pi * variance) - (x - mean) ** 2 / 2 * variance
+
+
+@gaussian_log_density.mistake
+def density_underflows(x, values):
+    """Far from the mean the density underflows to 0, which has no logarithm. Use the log form, with no `exp` in it."""
+    return math.log(statistics.NormalDist(statistics.mean(values), statistics.pstdev(values)).pdf(x))
+
+
+@gaussian_log_density.right
+def with_a_z_score(x, values):
+    z = (x - np.mean(values)) / np.std(values)
+    return -z * z / 2 - np.log(np.std(values) * np.sqrt(2 * np.pi))
+
+
+@gaussian_log_density.right
+def from_the_mean_square(x, values):
+    mean = sum(values) / len(values)
+    return log_bell(x, mean, sum(value * value for value in values) / len(values) - mean * mean)

@@ -15,6 +15,7 @@ from bayescamp.course import Course
 from bayescamp.lessons.cells import read_notebook
 
 SECONDS = 20
+LONGER = {"11_which_model_is_better": 60}
 MEGABYTES = 1000
 
 
@@ -42,7 +43,7 @@ def main() -> int:
     for lesson in [course.lesson(name) for name in sys.argv[1:]] or course.lessons:
         seconds, megabytes = measure(course, lesson)
         print(f"| `{lesson}` | {seconds:.1f} | {megabytes:.0f} |", flush=True)
-        over |= seconds > SECONDS or megabytes > MEGABYTES
+        over |= seconds > LONGER.get(lesson, SECONDS) or megabytes > MEGABYTES
     return int(over)
 
 

@@ -24,7 +24,7 @@ def test_the_course_as_a_whole():
     lessons = [Lesson.read(COURSE, name) for name in COURSE.lessons]
     refuse_twin_names(lessons)
     assert orphans(COURSE) == []
-    assert sum(len(lesson.exercises) for lesson in lessons) >= 45
+    assert sum(len(lesson.exercises) for lesson in lessons) >= 55
 
 
 @each_lesson
@@ -40,7 +40,7 @@ def test_headings_state_the_points_and_written_questions_have_schemes(name):
 @each_lesson
 def test_an_untouched_notebook_runs_to_its_end_without_a_traceback(name):
     notebook = read_notebook(COURSE.handout(name))
-    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "download")]
+    notebook.cells = [cell for cell in notebook.cells if not tagged(cell, "download")]  # nothing else may need them
     NotebookClient(notebook).execute(cwd=str(COURSE.handout(name).parent))  # stops where JupyterLab's Run All would
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     stops = [output.traceback for output in outputs if output.output_type == "error"]

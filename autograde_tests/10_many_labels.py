@@ -107,6 +107,12 @@ def one_list_shared_by_all_classes(label_sets, classes):
 
 
 @yes_no_targets.mistake
+def one_list_filled_document_by_document(label_sets, classes):
+    """Every key points to the same list, as happens with `dict.fromkeys`. Give each class a new list of its own."""
+    return {key: [int(c in labels) for labels in label_sets for c in classes] for key in classes}
+
+
+@yes_no_targets.mistake
 def unused_class_dropped(label_sets, classes):
     """A class that no document has is missing. Take the keys from `classes`, not from the documents."""
     return {c: [int(c in labels) for labels in label_sets] for c in sorted(set().union(*label_sets))}
@@ -215,6 +221,7 @@ def independent_decisions(scores, classes, thresholds):
 
 independent_decisions.example([[0.4, 1.5, -2.0], [-3.0, -1.2, -0.7]], ["art", "food", "sport"], [0, 0, 0])
 independent_decisions.example([[0.4, 1.5, -2.0], [-3.0, -1.2, -0.7]], ["art", "food", "sport"], [1, 1.5, -1])
+independent_decisions.example([[2.0, 2.0, -1.0], [0.5, -3.0, 0.5]], ["art", "food", "sport"], [1, 0, 0])
 
 
 @independent_decisions.cases("thresholds of zero")
@@ -234,6 +241,15 @@ def _(rng):
     classes = _classes(rng)
     scores = _rows(rng, classes, -30, 30)
     return dict(scores=scores, classes=classes, thresholds=[rng.choice(column) for column in zip(*scores)])
+
+
+@independent_decisions.cases("equal scores in a row")
+def _(rng):
+    classes = _classes(rng)
+    scores = _rows(rng, classes, -30, 30)
+    for row in scores:
+        row[row.index(min(row))] = max(row)
+    return dict(scores=scores, classes=classes, thresholds=rng.sample(range(-2, 3), len(classes)))
 
 
 @independent_decisions.mistake
@@ -271,6 +287,12 @@ def empty_sets_dropped(scores, classes, thresholds):
     """A document with no label has vanished from your list. It should keep its place, with an empty set."""
     found = [{c for c, z, t in zip(classes, row, thresholds) if z >= t} for row in scores]
     return [labels for labels in found if labels]
+
+
+@independent_decisions.mistake
+def class_looked_up_by_its_score(scores, classes, thresholds):
+    """When two scores in a row are equal, `.index` finds the first both times. Loop over the positions instead."""
+    return [{classes[row.index(z)] for z in row if z >= thresholds[row.index(z)]} for row in scores]
 
 
 @independent_decisions.right
@@ -317,7 +339,7 @@ def exact_matches_only():
 @three_averages_by_hand.mistake
 def wrong_label_counted_once():
     """The last item makes two errors: a false positive for one label, and a false negative for another."""
-    return dict(hand_micro=Fraction(8, 10))
+    return dict(hand_micro=Fraction(8, 10), hand_macro=(Fraction(6, 7) + 1) / 3)
 
 
 @three_averages_by_hand.mistake
@@ -475,6 +497,12 @@ def and_for_intersection(gold, predicted):
 
 
 @per_item_f1.mistake
+def and_for_true_positives(gold, predicted):
+    """You count every predicted label as a true positive. The word `and` just gives one of two sets: you need `&`."""
+    return mean([f1(len(g and p), len(p - g), len(g - p)) for g, p in zip(gold, predicted)])
+
+
+@per_item_f1.mistake
 def empty_items_skipped(gold, predicted):
     """An item with two empty sets scores 0 and still counts in the mean. You leave it out."""
     return mean([2 * len(g & p) / (len(g) + len(p)) for g, p in zip(gold, predicted) if g or p])
@@ -567,6 +595,13 @@ def best_f1_not_updated(gold, scores):
 def yes_below_the_threshold(gold, scores):
     """Your comparison is the wrong way round. It is the high scores that get a yes."""
     return max(scores, key=lambda t: f1_of_flags(gold, [z <= t for z in scores]))
+
+
+@tune_threshold.mistake
+def scores_sorted_without_gold(gold, scores):
+    """You sort the scores but not `gold`, so the two no longer line up. Keep each score with its own item."""
+    ranked = sorted(scores, reverse=True)
+    return max(ranked, key=lambda t: f1_of_flags(gold, [z >= t for z in ranked]))
 
 
 @tune_threshold.right

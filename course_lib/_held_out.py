@@ -1,6 +1,5 @@
 """Which texts each model of a study learns from, and what it predicts for the others."""
 
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -57,12 +56,17 @@ def predict_parts(
     steps = [] if all(reads_texts.values()) else as_steps(features)
     predicted: dict[str, list[Any]] = {name: [] for name in [BASELINE, *models]}
     for (train, test), matrices in zip(parts, fold_features(steps, texts, labels, parts)):
-        counts = Counter(labels[train].tolist())
-        predicted[BASELINE] += [max(sorted(counts), key=counts.__getitem__)] * len(test)
+        predicted[BASELINE] += [majority_label(labels[train])] * len(test)
         for name, model in models.items():
             inputs = ([texts[row] for row in train], [texts[row] for row in test]) if reads_texts[name] else matrices
             predicted[name] += _predict(name, model, inputs[0], labels[train], inputs[1], len(test))
     return {name: np.array(column) for name, column in predicted.items()}
+
+
+def majority_label(labels: Any) -> Any:
+    """Return the commonest label. A tie goes to the first in sorted order."""
+    classes, counts = np.unique(labels, return_counts=True)
+    return classes[counts.argmax()].item()
 
 
 def _predict(name: str, model: Any, X_train: Any, labels: np.ndarray, X_test: Any, n: int) -> list[Any]:

@@ -358,6 +358,12 @@ def not_padded(text, n):
 
 
 @padded_ngrams.mistake
+def padded_with_underscores(text, n):
+    """The lesson writes `_` only so that you can see the spaces. Pad with real ones."""
+    return [f"_{text.lower()}_"[i : i + n] for i in range(len(text) + 3 - n)]
+
+
+@padded_ngrams.mistake
 def not_lower_cased(text, n):
     """There is a capital in your n-grams. Lower-case the text first."""
     return [f" {text} "[i : i + n] for i in range(len(text) + 3 - n)]
@@ -444,6 +450,12 @@ def absent_words_ignored():
 def repeats_counted():
     """The message says "now" three times, but this model asks only whether it is there. It gives one factor."""
     return dict(ham_score=Fraction(3, 4) * Fraction(4, 5) ** 3 * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
+
+
+@bernoulli_by_hand.mistake
+def prior_of_spam_used():
+    """Your six factors are right, but 1/4 is the prior of spam. What share of the messages are ham?"""
+    return dict(ham_score=Fraction(1, 4) * Fraction(4, 5) * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
 
 
 @bernoulli_by_hand.mistake

@@ -114,9 +114,17 @@ def two_sided_by_hand():
 
 
 @two_sided_by_hand.mistake
-def one_tail_doubled():
-    """Doubling is a fair short cut when the two tails are alike, but these ten gaps are lopsided. Count each tail."""
+def tail_doubled_or_tie_missed():
+    """Count each tail, and include a gap whose luck is exactly as large as the observed gap. Doubling one tail is a
+    fair short cut when the two are alike, but these ten gaps are lopsided."""
     return dict(p_two_sided=0.2)
+
+
+@two_sided_by_hand.mistake
+def lower_tail_counted():
+    """Did you count the resamples in which A fails to lead? The one-sided rule looks at the other tail: those in which
+    luck adds at least the observed gap to A's lead."""
+    return dict(p_one_sided=0.2)
 
 
 @two_sided_by_hand.mistake

@@ -64,6 +64,11 @@ class Course:
     def tests(self, lesson: str) -> Path:
         return self.root / "autograde_tests" / f"{lesson}.py"
 
+    def submissions(self, lesson: str) -> dict[str, Path]:
+        """The folder of each student who has handed the lesson in."""
+        found = (folder / lesson for folder in sorted((self.root / "submitted").glob("[!.]*")))
+        return {folder.parent.name: folder for folder in found if folder.is_dir()}
+
     @property
     def seed_file(self) -> Path:
         return self.root / "autograde_tests" / "seed.txt"

@@ -15,3 +15,10 @@ def write(path: Path, content: str | bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def update(path: Path, content: str | bytes) -> None:
+    """Write the file unless it holds this already."""
+    content = content.encode("utf-8", "replace") if isinstance(content, str) else content
+    if not path.is_file() or path.read_bytes() != content:
+        write(path, content)

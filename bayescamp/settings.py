@@ -6,12 +6,17 @@ from typing import Any
 
 def configure(c: Any, config_file: str) -> None:
     """Set up nbgrader's configuration `c` for the course whose `nbgrader_config.py` is `config_file`."""
-    from bayescamp.lessons.student_version import preprocessors  # imports nbgrader, which `award` must not wait for
+    # These import nbgrader, which `award` must not wait for.
+    from nbgrader.converters import GenerateFeedback
+
+    from bayescamp.lessons.student_version import preprocessors
+    from bayescamp.pages.stock_feedback import HideSecrets
 
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
     c.GenerateAssignment.preprocessors = preprocessors()
+    c.GenerateFeedback.preprocessors = [HideSecrets, *GenerateFeedback.class_traits()["preprocessors"].default()]
     c.ClearSolutions.text_stub = "*Double-click this cell and replace this line with your answer.*"
     c.Execute.timeout = 90  # seconds a cell; the open exercise may take 60
     # nbgrader gives 0 to a cell that writes to stderr, even a warning from a right answer.

@@ -21,6 +21,8 @@ for command in (grading.demo, authoring.init, authoring.build, grading.grade):
 
 
 def main() -> None:
+    # jsonschema would spend two seconds importing this, for a check that notebooks do not use.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character is no reason to stop

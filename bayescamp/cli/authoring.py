@@ -41,7 +41,7 @@ def build(
             changed += lesson.write()
         if not check and has_gradebook(course):
             with open_gradebook(course) as gradebook:
-                register(gradebook, lesson.name, lesson.path.stem, lesson.versions().master)
+                register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
         drifted += changed
         mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
         state = "up to date" if not changed else "out of date" if check else "written"

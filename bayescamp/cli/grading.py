@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from rich.table import Table
 
-from bayescamp.cli.common import HERE, CourseOption, console
+from bayescamp.cli.common import HERE, CourseOption, changing_records, console
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 
@@ -14,25 +13,41 @@ from bayescamp.errors import CourseError
 def grade(
     lessons: Annotated[list[str], typer.Argument(metavar="LESSON...", help="A folder's name, or its number.")],
     student: Annotated[str | None, typer.Option(metavar="ID", help="Grade this student only.")] = None,
+    jobs: Annotated[int | None, typer.Option(metavar="N", min=1, help="At a time; by default, one a core.")] = None,
+    all_cells: Annotated[bool, typer.Option("--all-cells", help="Run the `explore` cells too.")] = False,
+    force: Annotated[bool, typer.Option("--force", help="Also run submissions that have not changed.")] = False,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
     folder: CourseOption = HERE,
 ) -> None:
     """Grade the notebooks in submitted/STUDENT/LESSON/, and write feedback.
 
+    Exits with 1 if a submission could not be graded; all the others have been.
+
     Example: bayescamp grade 01 02
     """
-    from bayescamp.grading.stock import grade_lesson
+    from bayescamp.cli import summary
+    from bayescamp.grading.batch import Batch
+    from bayescamp.grading.executors import cluster, local_pool
 
-    course, failed = Course.find(folder), 0
-    for lesson in [course.lesson(name) for name in lessons]:
-        with console.status(f"Grading {lesson}"):
-            scores = grade_lesson(course, lesson, student)
-        table = Table(lesson, "Points for code", box=None)
-        for score in scores:
-            table.add_row(score.student, score.failure or f"{score.earned:.4g} of {score.possible:g}")
-        console.print(table, "")
-        failed += sum(bool(score.failure) for score in scores)
-    if failed:
-        raise CourseError(f"{failed} could not be graded, for the reasons above.")
+    course = Course.find(folder)
+    names = list(dict.fromkeys(course.lesson(name) for name in lessons))
+    for name in names:
+        if student and student not in course.submissions(name):
+            raise CourseError(f"There is no submitted/{student}/{name}. Check the student's id.")
+    try:
+        with (
+            changing_records(course) as gradebook,
+            cluster(scheduler) if scheduler else local_pool(jobs) as workers,
+            summary.progress() as on_progress,
+        ):
+            batch = Batch(course, gradebook, workers, student, all_cells, force, on_progress, summary.warn_unconfined)
+            outcomes = [batch.grade(name) for name in names]
+    except KeyboardInterrupt:
+        console.print("Stopped. What was graded is kept: run the same command to finish.")
+        raise typer.Exit(130) from None
+    summary.show(course, outcomes)
+    if any(one.status == "failed" for outcome in outcomes for one in outcome.summaries):
+        raise typer.Exit(1)
 
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
@@ -45,6 +60,6 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
     course = demo_course(folder)
     lessons = course.lessons[:LESSONS]
     grade(lessons, folder=course.root)
-    console.print("Feedback that names each mistake:")
+    console.print("\nOpen the feedback that names each mistake:")
     for lesson in lessons:
         console.print(f"  {folder / 'feedback' / 'sample-mistakes' / lesson / f'{lesson}.html'}")

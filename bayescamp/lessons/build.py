@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -39,9 +40,11 @@ class Lesson:
     def path(self) -> Path:
         return self.course.solution(self.name)
 
+    @cached_property
     def versions(self) -> Versions:
         return make_versions(self.course, self.name, self.solution)
 
+    @cached_property
     def companions(self) -> dict[Path, bytes]:
         """The files that go with the notebook, by their path within its folder: the checks, and any others there."""
         folder = self.path.parent
@@ -69,9 +72,9 @@ class Lesson:
         handout = self.course.handout(self.name)
         wanted = {
             self.path: notebook_text(self.solution).encode(),
-            handout: notebook_text(self.versions().handout).encode(),
+            handout: notebook_text(self.versions.handout).encode(),
         }
-        for name, content in self.companions().items():
+        for name, content in self.companions.items():
             wanted |= {self.path.parent / name: content, handout.parent / name: content}
         strays = [path for path in handout.parent.glob("[!.]*") if path.is_file() and path not in wanted]
         return {path: content for path, content in wanted.items() if not _holds(path, content)} | dict.fromkeys(strays)

@@ -1,13 +1,12 @@
 """Give each exercise's two cells their nbgrader metadata, so that points are stated only in the declaration."""
 
 import ast
-from collections.abc import Iterator
 
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.errors import CourseError
 from bayescamp.exercises.declare import Exercise
-from bayescamp.lessons.cells import awarded, role
+from bayescamp.lessons.cells import awarded, bound_names, role
 
 
 def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
@@ -56,7 +55,7 @@ def _refuse_shadowing(notebook: NotebookNode, lesson: str, names: set[str]) -> N
     for cell in notebook.cells:
         if cell.cell_type == "code" and not role(cell, "solution"):
             try:
-                taken = names.intersection(_bound_names(ast.parse(cell.source)))
+                taken = names.intersection(bound_names(ast.parse(cell.source)))
             except SyntaxError:  # IPython's own syntax
                 continue
             if taken:
@@ -64,15 +63,3 @@ def _refuse_shadowing(notebook: NotebookNode, lesson: str, names: set[str]) -> N
                     f"A cell of {lesson} binds `{min(taken)}`, which would replace the student's answer. Use another"
                     " name there."
                 )
-
-
-def _bound_names(node: ast.AST) -> Iterator[str]:
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.FunctionDef | ast.ClassDef):
-            yield child.name
-        elif isinstance(child, ast.alias):
-            yield child.asname or child.name
-        elif isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
-            yield child.id
-        elif not isinstance(child, ast.comprehension):
-            yield from _bound_names(child)

@@ -1,14 +1,23 @@
-"""Opening a course's gradebook."""
+"""Opening a course's gradebook, and taking turns at it."""
 
 import os
+import sqlite3
 import sysconfig
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import setenv
+from sqlalchemy.exc import DatabaseError
 
 from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.records import tables
+
+_SQLITE = "sqlite:///"
+_PATIENCE_SECONDS = 60
 
 
 def path_with_our_commands() -> str:
@@ -16,13 +25,48 @@ def path_with_our_commands() -> str:
     return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
 
 
-def has_gradebook(course: Course) -> bool:
+def gradebook_file(course: Course) -> Path | None:
+    """None if the course keeps its gradebook on a database server."""
     url = CourseDirectory(config=course.config).db_url
-    return not url.startswith("sqlite:///") or Path(url.removeprefix("sqlite:///")).exists()
+    return course.root / url.removeprefix(_SQLITE) if url.startswith(_SQLITE) else None
 
 
-def open_gradebook(course: Course) -> Gradebook:
-    """The gradebook, made if there is none yet. Use it in a `with` block."""
-    folders = CourseDirectory(config=course.config)
-    with setenv(PATH=path_with_our_commands()):
-        return Gradebook(folders.db_url, folders.course_id)
+def has_gradebook(course: Course) -> bool:
+    return (path := gradebook_file(course)) is None or path.exists()
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[Gradebook]:
+    """The gradebook, made if there is none yet. If the formgrader is writing to it, this waits."""
+    folders, path = CourseDirectory(config=course.config), gradebook_file(course)
+    url = f"{_SQLITE}{path}?timeout={_PATIENCE_SECONDS}" if path else folders.db_url
+    try:
+        with setenv(PATH=path_with_our_commands()):
+            gradebook = Gradebook(url, folders.course_id)
+        with gradebook:
+            tables.prepare(gradebook.db)
+            yield gradebook
+    except DatabaseError as error:
+        advice = "Close whatever holds it, and run this again" if "locked" in str(error.orig) else "Check the file"
+        raise CourseError(f"The gradebook cannot be used: {error.orig}. {advice}; nothing is half-written.") from error
+
+
+@contextmanager
+def sole_writer(course: Course, on_waiting: Callable[[], None]) -> Iterator[None]:
+    """Wait until no other command is changing the course's records.
+
+    The lock is an empty SQLite file: that works on every system, and is released however its holder ends.
+    """
+    with closing(sqlite3.connect(course.root / ".bayescamp.lock", timeout=0.5, isolation_level=None)) as lock:
+        told = False
+        while True:
+            try:
+                lock.execute("BEGIN EXCLUSIVE")
+                break
+            except sqlite3.OperationalError as error:
+                if "locked" not in str(error):
+                    raise CourseError(f"{course.root} cannot be written to: {error}.") from None
+                if not told:
+                    on_waiting()
+                told = True
+        yield

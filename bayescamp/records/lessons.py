@@ -5,8 +5,11 @@ from typing import Any
 
 from nbformat import NotebookNode
 from nbgrader import api, utils
+from sqlalchemy import select
 
 from bayescamp.lessons.cells import grade_id
+from bayescamp.records import marks
+from bayescamp.records.tables import results
 
 
 def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: NotebookNode) -> None:
@@ -26,6 +29,8 @@ def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: 
     for row in present:
         if (columns := wanted.pop((type(row), row.name), None)) is None:
             for entry in [*(getattr(row, "grades", None) or []), *(getattr(row, "comments", None) or []), row]:
+                if entry is not row:
+                    _keep_mark(db, lesson, row.name, entry)
                 db.delete(entry)
         else:
             for column, value in columns.items():
@@ -38,6 +43,13 @@ def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: 
             if table in (api.SolutionCell, api.TaskCell):
                 db.add(api.Comment(cell=row, notebook=submitted))
     db.commit()
+
+
+def _keep_mark(db: Any, lesson: str, cell: str, entry: api.Grade | api.Comment) -> None:
+    student = entry.student.id
+    answers = db.scalar(select(results.c.answers).filter_by(lesson=lesson, student=student)) or {}
+    columns = marks.GRADE_COLUMNS if isinstance(entry, api.Grade) else marks.COMMENT_COLUMNS
+    marks.set_aside(db, lesson, student, cell, answers.get(cell), {name: getattr(entry, name) for name in columns})
 
 
 def _rows(master: NotebookNode) -> dict[tuple[Any, str], dict[str, Any]]:

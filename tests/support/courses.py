@@ -67,7 +67,7 @@ def make_toy_course(root):
     lesson = Lesson.read(course, TOY)
     lesson.write()
     with open_gradebook(course) as gradebook:
-        register(gradebook, TOY, TOY, lesson.versions().master)
+        register(gradebook, TOY, TOY, lesson.versions.master)
     return course
 
 
@@ -100,3 +100,18 @@ def auto_scores(course, student, lesson=TOY):
     with open_gradebook(course) as gradebook:
         (notebook,) = gradebook.find_submission(lesson, student).notebooks
         return {grade.name: grade.auto_score for grade in notebook.grades}
+
+
+FULL = {"shares": 3, "surplus": 2, "dice": 1}
+RIGHT_SHARES = "def shares(labels):\n    return {c: labels.count(c) / len(labels) for c in labels}\n"
+WRONG_SHARES = "def shares(labels):\n    return {c: labels.count(c) for c in labels}\n"
+
+
+def position(notebook, cell_id):
+    return [cell.get("id") for cell in notebook.cells].index(cell_id)
+
+
+def with_cell(notebook, source, after="setup"):
+    """The notebook, with a cell of the student's own in it."""
+    notebook.cells.insert(position(notebook, after) + 1, v4.new_code_cell(source))
+    return notebook

@@ -1,0 +1,95 @@
+"""What `grade` shows in the terminal: progress, and then a summary with whatever needs the instructor first."""
+
+import statistics
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+from bayescamp.cli.common import complain, console, printable
+from bayescamp.course import Course
+from bayescamp.grading.batch import Outcome
+from bayescamp.grading.confinement import PROTECTIONS
+from bayescamp.pages import points
+
+_LARGEST_TABLE = 40
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[str, int, int], None]]:
+    """A bar in a terminal; in a log, a line for every fifty submissions."""
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Starting", total=None)
+
+        def advance(lesson: str, done: int, total: int) -> None:
+            bar.update(task, description=lesson, completed=done, total=total)
+            if not console.is_terminal and done % 50 == 0:
+                console.print(f"{lesson}: {done} of {total}")
+
+        yield advance
+
+
+def warn_unconfined() -> None:
+    complain(
+        "Warning: this system cannot keep students' code away from your files. It runs with your rights, under time "
+        "limits. Press Ctrl-C and grade on Linux 5.13 or newer if that matters."
+    )
+
+
+def show(course: Course, outcomes: list[Outcome]) -> None:
+    _section("Needs you", "bold red", [line for outcome in outcomes for line in _needs(outcome)])
+    _section("Scores that changed", "bold", [line for outcome in outcomes for line in _changes(outcome)])
+    notes = [
+        f"{one.student}, {one.lesson}: {one.reason}"
+        for outcome in outcomes
+        for one in outcome.summaries
+        if one.reason and one.status in ("graded", "repaired") and one.student in outcome.ran
+    ]
+    _section("Graded, with a note", "bold", notes)
+    _scores(outcomes)
+    if reports := [outcome.protections for outcome in outcomes if outcome.protections is not None]:
+        in_force = set.intersection(*reports)
+        console.print(
+            f"In force: {', '.join(['time limits', *(text for key, text in PROTECTIONS.items() if key in in_force)])}."
+        )
+        if lacking := [text for key, text in PROTECTIONS.items() if key not in in_force]:
+            console.print(f"Not enforced on this system: {', '.join(lacking)}.", style="yellow")
+    console.print(f"Feedback is in {course.root / 'feedback'}.")
+
+
+def _section(title: str, style: str, lines: list[str]) -> None:
+    if lines:
+        console.print(title, style=style)
+        console.print("".join(f"  {printable(line)}\n" for line in lines))
+
+
+def _needs(outcome: Outcome) -> Iterator[str]:
+    lesson, summaries = outcome.lesson, outcome.summaries
+    yield from (f"{lesson}: {warning}" for warning in outcome.warnings)
+    yield from (f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed")
+    if missing := [one.student for one in summaries if one.status == "missing"]:
+        yield f"{lesson}: {len(missing)} missing: {', '.join(missing[:10])}{', …' if missing[10:] else ''}"
+    if unmarked := sum(one.unmarked for one in summaries):
+        yield f"{lesson}: {unmarked} {'answer is' if unmarked == 1 else 'answers are'} waiting for a mark."
+
+
+def _changes(outcome: Outcome) -> Iterator[str]:
+    for student, (before, after) in sorted(outcome.changed.items()):
+        yield f"{student}, {outcome.lesson}: {points(before)} → {points(after)} for code"
+
+
+def _scores(outcomes: list[Outcome]) -> None:
+    for outcome in outcomes:
+        scored = [one for one in outcome.summaries if one.score is not None]
+        line = f"{outcome.lesson}: {len(outcome.ran)} run, {outcome.unchanged} unchanged"
+        if scored:
+            median = statistics.median(one.code_score for one in scored)
+            line += f"; median {points(median)} of {points(scored[0].max_code_score)} for code"
+        console.print(line, style="bold")
+        table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
+        for one in outcome.summaries if len(outcome.summaries) <= _LARGEST_TABLE else []:
+            score = "" if one.score is None else f"{points(one.code_score)} of {points(one.max_code_score)}"
+            table.add_row(printable(one.student), score, one.status)
+        console.print(table, "")

@@ -1,0 +1,162 @@
+"""Grade a class: hand out the jobs, and be the one writer of their results."""
+
+import json
+import pickle
+from collections.abc import Callable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from nbgrader.api import Gradebook
+
+from bayescamp import files
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.grading.executors import Workers
+from bayescamp.grading.job import answers_in, grade_submission
+from bayescamp.grading.plan import Plan, Result, Submission
+from bayescamp.grading.planning import digest_of, failing_solutions, make_plan, notebooks_elsewhere, read_submission
+from bayescamp.grading.repair.reading import BOOKKEEPING
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import read_notebook
+from bayescamp.pages.feedback import write_feedback
+from bayescamp.records.lessons import register
+from bayescamp.records.results import Recorder
+from bayescamp.records.standing import Ledger, Summary
+
+
+@dataclass
+class Outcome:
+    """What one run did to one lesson."""
+
+    lesson: str
+    summaries: list[Summary] = field(default_factory=list)
+    ran: set[str] = field(default_factory=set)
+    unchanged: int = 0
+    changed: dict[str, tuple[float, float]] = field(default_factory=dict)  # the tests' points before and after
+    warnings: list[str] = field(default_factory=list)
+    protections: set[str] | None = None
+
+
+@dataclass
+class Batch:
+    course: Course
+    gradebook: Gradebook
+    workers: Workers
+    student: str | None = None
+    all_cells: bool = False
+    force: bool = False
+    on_progress: Callable[[str, int, int], None] = lambda lesson, done, total: None
+    on_unconfined: Callable[[], None] = lambda: None
+
+    def grade(self, name: str) -> Outcome:
+        folders = {
+            student: path for student, path in self.course.submissions(name).items() if self.student in (None, student)
+        }
+        lesson, outcome = Lesson.read(self.course, name), Outcome(name)
+        lesson.write()
+        register(self.gradebook, name, lesson.path.stem, lesson.versions.master)
+        plan, recorder = make_plan(lesson, self.all_cells), Recorder(self.gradebook, name)
+        for exercise in failing_solutions(lesson, plan):
+            outcome.warnings.append(
+                f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why."
+            )
+        for done, (student, digest, result) in enumerate(self._results(plan, folders, recorder), 1):
+            if result:
+                self._record(plan, recorder, student, digest, result, outcome)
+            else:
+                outcome.unchanged += 1
+            self.on_progress(name, done, len(folders))
+        ledger = Ledger(self.course, self.gradebook, name)
+        for standing in ledger.standings(self.student):
+            if standing.summary.status != "missing":
+                write_feedback(self.course, ledger.outline, standing)
+            outcome.summaries.append(standing.summary)
+        return outcome
+
+    def _results(
+        self, plan: Plan, folders: dict[str, Path], recorder: Recorder
+    ) -> Iterator[tuple[str, str, Result | None]]:
+        """Each student's result as it arrives, or None if theirs still stands. Few jobs are in memory at a time."""
+        packed, waiting = pickle.dumps(plan), list(reversed(folders))
+        running: dict[Future[Result], tuple[str, str, Submission]] = {}
+        while waiting or running:
+            while waiting and len(running) < 2 * self.workers.size:
+                student = waiting.pop()
+                try:
+                    submission = read_submission(folders[student], plan)
+                except OSError as error:
+                    yield (
+                        student,
+                        "",
+                        Result(failure=f"{error.filename} cannot be read: {error.strerror}.", try_again=True),
+                    )
+                    continue
+                names = [name.encode(errors="replace") for name in (*submission.files, *submission.too_large)]
+                digest = digest_of([plan.digest.encode(), *names, *submission.files.values()])
+                if not self.force and recorder.is_current(student, digest) and self._output(plan, student).is_file():
+                    yield student, digest, None
+                else:
+                    running[self.workers.executor.submit(grade_submission, packed, submission)] = (
+                        student,
+                        digest,
+                        submission,
+                    )
+            for job in wait(running, return_when=FIRST_COMPLETED).done:
+                (student, digest, submission), result = running.pop(job), _result_of(job)
+                look_further = result.unrecognized and not submission.elsewhere
+                if look_further and (elsewhere := notebooks_elsewhere(folders[student], plan)):
+                    submission = replace(submission, elsewhere=elsewhere)
+                    running[self.workers.executor.submit(grade_submission, packed, submission)] = (
+                        student,
+                        "",
+                        submission,
+                    )
+                else:
+                    yield student, digest, result
+
+    def _output(self, plan: Plan, student: str) -> Path:
+        return self.course.root / "autograded" / student / plan.lesson / plan.file_name
+
+    def _record(
+        self, plan: Plan, recorder: Recorder, student: str, digest: str, result: Result, outcome: Outcome
+    ) -> None:
+        """The gradebook's commit comes last: a run that is killed before it is simply done again."""
+        path, folder = self._output(plan, student), self.course.root / "submitted" / student / plan.lesson
+        before, earlier = recorder.auto_score(student), None
+        if before is not None and not recorder.knows_answers(student) and path.is_file():  # graded by stock nbgrader
+            earlier = answers_in(read_notebook(path).cells, plan.master)
+        files.write(path, result.notebook or _failure_notebook(plan, result.failure))
+        for name in BOOKKEEPING:
+            if (folder / name).is_file() and not (folder / name).is_symlink():
+                files.write(path.with_name(name), (folder / name).read_bytes())
+            else:
+                path.with_name(name).unlink(missing_ok=True)
+        recorder.record(student, "" if result.try_again else digest, result, folder, earlier)
+        outcome.ran.add(student)
+        if before is not None and abs(before - (after := recorder.auto_score(student) or 0)) > 1e-9:
+            outcome.changed[student] = before, after
+        if result.protections is not None:
+            if outcome.protections is None:
+                outcome.protections = set(result.protections)
+                if "files" not in result.protections:
+                    self.on_unconfined()
+            outcome.protections &= set(result.protections)
+
+
+def _result_of(job: "Future[Result]") -> Result:
+    try:
+        return job.result()
+    except BrokenExecutor:
+        raise CourseError(
+            "A grading process was killed, perhaps for lack of memory. What was graded is kept: grade again, with fewer"
+            " --jobs."
+        ) from None
+    except Exception as error:  # a cluster's worker that lacks Bayescamp, say
+        return Result(failure=f"The job was lost ({type(error).__name__}: {error}). Grade again.", try_again=True)
+
+
+def _failure_notebook(plan: Plan, reason: str) -> str:
+    """The blank lesson under the reason, so that the formgrader has something to open and marks can be given."""
+    notice = {"cell_type": "raw", "id": "not-graded", "metadata": {}, "source": f"NOT GRADED: {reason}"}
+    return json.dumps({"cells": [notice, *plan.master], "metadata": plan.metadata, "nbformat": 4, "nbformat_minor": 5})

@@ -1,0 +1,61 @@
+"""What can be told of a cell's code without running it."""
+
+import ast
+import re
+import warnings
+from functools import lru_cache
+
+from bayescamp.lessons.cells import bound_names
+
+_IPYTHON_LINE = re.compile(r"^([ \t]*)[%!].*", re.MULTILINE)
+_LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_DEFINITIONS = (ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_LONGEST = 200_000  # the parser runs in the grader's process, and can be made to use much memory
+
+
+def _parse(source: str) -> ast.Module | None:
+    for text in (source, _IPYTHON_LINE.sub(r"\1pass", source)) if len(source) < _LONGEST else ():
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                return ast.parse(text)
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            continue
+    return None
+
+
+@lru_cache(maxsize=1000)
+def names_bound(source: str) -> frozenset[str]:
+    """The names that the cell gives a value to, as far as can be seen even if it has a syntax error."""
+    if (tree := _parse(source)) is not None:
+        return frozenset(bound_names(tree))
+    return frozenset(one or other for one, other in _LOOKS_BOUND.findall(source))
+
+
+def modules_imported(source: str) -> set[str]:
+    found = set()
+    for node in (_parse(source) or ast.Module([], [])).body:
+        if isinstance(node, ast.Import):
+            found |= {alias.name for alias in node.names}
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            found |= {node.module, *(f"{node.module}.{alias.name}" for alias in node.names)}
+    return found
+
+
+def definitions_only(source: str) -> str:
+    """The cell's imports, definitions and simple assignments: what is worth keeping of one that cannot finish."""
+    statements = (_parse(source) or ast.Module([], [])).body
+    try:
+        return "\n".join(ast.unparse(node) for node in statements if isinstance(node, _DEFINITIONS) or _is_simple(node))
+    except RecursionError:
+        return ""
+
+
+def _is_simple(node: ast.stmt) -> bool:
+    """An assignment with no loop in it, and no call but those that write a number or a constant."""
+    harmless = re.compile(r"Fraction|(math|np)\.(log|exp|sqrt)|re\.compile|set|frozenset|float")
+    return isinstance(node, ast.Assign) and not any(
+        isinstance(part, ast.comprehension)
+        or (isinstance(part, ast.Call) and not harmless.fullmatch(ast.unparse(part.func)))
+        for part in ast.walk(node)
+    )

@@ -1,0 +1,31 @@
+"""Confine the current process, for good, without root. Each protection is used where the system offers it."""
+
+import os
+import sys
+from pathlib import Path
+
+PROTECTIONS = {
+    "files": "files (Landlock)",
+    "signals": "signals (Landlock)",
+    "calls": "network and system calls (seccomp)",
+    "privileges": "dropped privileges",
+    "resources": "memory and file size",
+}
+
+
+def confine(workspace: Path, readable: list[tuple[str, bool]], megabytes: int, seconds: float) -> list[str]:
+    """Leave `workspace` writable and `readable` readable. Returns the keys of the protections now in force."""
+    if sys.platform != "linux":
+        return []
+    from bayescamp.grading.confinement import landlock, linux, seccomp
+
+    in_force = []
+    if linux.limit_resources(megabytes, seconds):
+        in_force.append("resources")
+    if linux.forbid_new_privileges():
+        in_force += landlock.restrict(os.fspath(workspace), readable)
+        if linux.drop_capabilities():
+            in_force.append("privileges")
+        if seccomp.install():
+            in_force.append("calls")
+    return in_force

@@ -1,0 +1,63 @@
+"""One job: a submission's bytes in, its result out. It touches no file of the course, so it can run anywhere."""
+
+import json
+import pickle
+from dataclasses import asdict
+from functools import lru_cache
+
+from bayescamp.grading.plan import Cell, Plan, Result, Submission
+from bayescamp.grading.repair.reading import BOOKKEEPING, Unusable, choose
+from bayescamp.grading.repair.rebuilding import repair
+from bayescamp.grading.running import run_notebook
+from bayescamp.grading.session import OutOfTime
+from bayescamp.lessons.cells import answer_cells, grade_id, role
+
+
+@lru_cache(maxsize=1)
+def _unpacked(plan: bytes) -> Plan:
+    """The plan is packed once and unpacked once a worker. It comes from the grader, never from a student."""
+    return pickle.loads(plan)
+
+
+def grade_submission(packed_plan: bytes, submission: Submission) -> Result:
+    plan = _unpacked(packed_plan)
+    try:
+        return _grade(plan, submission)
+    except Unusable as problem:
+        return Result(failure=str(problem), unrecognized=True)
+    except OutOfTime:
+        limit = f"{plan.limits.total_seconds:g} seconds"
+        return Result(failure=f"It was still running after {limit}. Mend its slow cells, or raise total_seconds.")
+    except Exception as error:  # no submission may stop the class
+        return Result(failure=f"The grader failed ({type(error).__name__}: {error}). Grade again.", try_again=True)
+
+
+def _grade(plan: Plan, submission: Submission) -> Result:
+    pieces, notes = choose(submission, plan)
+    cells, repairs = repair(pieces, plan)
+    own_files = {name: data for name, data in submission.files.items() if not name.endswith((".ipynb", *BOOKKEEPING))}
+    run = run_notebook(cells, plan, own_files | plan.companions)
+    notebook = {"cells": cells, "metadata": plan.metadata, "nbformat": 4, "nbformat_minor": 5}
+    return Result(
+        notebook=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",
+        graded_cells=[cell for cell in cells if grade_id(cell) and not _is_given(cell)],
+        answers=answers_in(cells, plan.master),
+        verdicts={name: asdict(verdict) for name, verdict in run.verdicts.items()},
+        repairs=notes + repairs,
+        incidents=run.incidents,
+        protections=run.protections,
+    )
+
+
+def _is_given(cell: Cell) -> bool:
+    return not any(role(cell, name) for name in ("solution", "grade", "task"))
+
+
+def answers_in(cells: list[Cell], master: list[Cell]) -> dict[str, str]:
+    """For each cell that can take a mark or a comment, the student's work that it is about."""
+    given = {cell["source"] for cell in master}
+    sources = {
+        grade_id(cell): cell["source"] for cell in cells if role(cell, "solution") and cell["source"] not in given
+    }
+    own = "\n\n".join(cell["source"] for cell in cells if not grade_id(cell) and cell["source"] not in given)
+    return {name: sources.get(answer, "") if answer else own for name, answer in answer_cells(master).items()}

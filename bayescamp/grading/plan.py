@@ -1,0 +1,61 @@
+"""What goes into a grading job and what comes out. Both are plain data, so a job needs no file of the course."""
+
+from dataclasses import dataclass, field
+
+from bayescamp.grading.limits import Limits
+from course_lib.checking.plain import Json
+from course_lib.checking.spec import Spec
+
+Cell = dict[str, Json]
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A lesson as it is graded today."""
+
+    lesson: str
+    file_name: str
+    metadata: Json
+    master: list[Cell]  # blank, with the hidden tests
+    handout: list[str]  # the source of each of those cells as students got it
+    specs: dict[str, Spec]
+    companions: dict[str, bytes]
+    landmarks: dict[str, set[str]]  # for each lesson of the course, what tells its notebook from the others
+    limits: Limits
+    all_cells: bool
+    preload: tuple[str, ...]
+    secrets: tuple[str, ...]
+    digest: str
+
+
+@dataclass(frozen=True)
+class Submission:
+    """The files in a student's folder for the lesson, and their notebooks from other lessons' folders."""
+
+    files: dict[str, bytes]
+    too_large: list[str] = field(default_factory=list)
+    elsewhere: dict[str, bytes] = field(default_factory=dict)
+
+
+@dataclass
+class Result:
+    """`failure` says why there is no grade. `answers` and `verdicts` go by the names of nbgrader's cells."""
+
+    failure: str = ""
+    notebook: str = ""
+    graded_cells: list[Cell] = field(default_factory=list)
+    answers: dict[str, str] = field(default_factory=dict)
+    verdicts: dict[str, Json] = field(default_factory=dict)
+    repairs: list[str] = field(default_factory=list)
+    incidents: list[str] = field(default_factory=list)
+    protections: list[str] | None = None
+    unrecognized: bool = False  # none of the files is this lesson
+    try_again: bool = False  # the grader failed, not the submission
+
+    @property
+    def status(self) -> str:
+        return "failed" if self.failure else "repaired" if self.repairs else "graded"
+
+    @property
+    def reason(self) -> str:
+        return self.failure or " ".join(self.repairs + self.incidents)

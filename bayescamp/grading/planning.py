@@ -1,0 +1,105 @@
+"""From a course's files to the `Plan` of a lesson, and to each student's `Submission`."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+
+import bayescamp
+import course_lib
+from bayescamp.course import Course
+from bayescamp.exercises.compile import compile_exercise
+from bayescamp.grading.code import modules_imported
+from bayescamp.grading.limits import Limits
+from bayescamp.grading.plan import Plan, Submission
+from bayescamp.grading.repair.reading import Unusable, landmarks, parse
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import tagged
+from bayescamp.lessons.running import solved_names
+from course_lib.checking.calling import answer
+from course_lib.checking.verdict import judge
+
+_MOST_FILES = 200
+
+
+def digest_of(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in parts)).hexdigest()
+
+
+@cache
+def _own_code() -> str:
+    """An upgrade may mend how answers are judged, so it counts as a change to the tests."""
+    folders = (Path(bayescamp.__file__).parent / "grading", Path(course_lib.__file__).parent)
+    return digest_of(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+
+
+def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
+    course, limits = lesson.course, Limits.of(lesson.course.config)
+    master, handout = (json.loads(json.dumps(notebook)) for notebook in lesson.versions)
+    specs = {exercise.name: compile_exercise(exercise, course.seed) for exercise in lesson.exercises}
+    companions = {name.as_posix(): content for name, content in lesson.companions.items()}
+    tests = [course.tests(lesson.name), course.seed_file, *sorted(course.seed_file.parent.glob("[!0-9]*.py"))]
+    terms = json.dumps([master, repr(limits), all_cells, _own_code()]).encode()
+    code = [
+        cell for cell in handout["cells"] if cell["cell_type"] == "code" and (all_cells or not tagged(cell, "explore"))
+    ]
+    preload = {name for cell in code for name in modules_imported(cell["source"])}
+    preload |= {helper.partition(":")[0] for spec in specs.values() for helper in spec.helpers}
+    return Plan(
+        lesson=lesson.name,
+        file_name=lesson.path.name,
+        metadata=master["metadata"],
+        master=master["cells"],
+        handout=[cell["source"] for cell in handout["cells"]],
+        specs=specs,
+        companions=companions,
+        landmarks=dict(_landmarks(course)),
+        limits=limits,
+        all_cells=all_cells,
+        preload=tuple(sorted(preload)),
+        secrets=(str(course.root),),
+        digest=digest_of([terms, *companions.values(), *(path.read_bytes() for path in tests if path.is_file())]),
+    )
+
+
+def _landmarks(course: Course) -> Iterator[tuple[str, set[str]]]:
+    for path in sorted((course.root / "notebooks").glob("[!.]*/[!.]*.ipynb")):
+        try:
+            yield path.parent.name, landmarks(parse(path.read_bytes()))
+        except Unusable:
+            continue  # another lesson's trouble
+
+
+def failing_solutions(lesson: Lesson, plan: Plan) -> list[str]:
+    """The exercises that the lesson's own solution fails: a sign that a test was broken in the mending."""
+    quick = [spec for spec in plan.specs.values() if not spec.challenge]
+    stand_in = partial(answer, solved_names(lesson.solution, lesson.path) if quick else {})
+    return [spec.name for spec in quick if judge(spec, stand_in).status != "passed"]
+
+
+def read_submission(folder: Path, plan: Plan) -> Submission:
+    """What is in a student's folder. A file over the limit is named and never read."""
+    files, too_large = {}, []
+    room = limit = plan.limits.file_megabytes * 1_000_000
+    for path in sorted(_files_in(folder), key=lambda path: (path.suffix != ".ipynb", path))[:_MOST_FILES]:
+        name, size = path.relative_to(folder).as_posix(), path.stat().st_size
+        if size > limit:
+            too_large.append(name)
+        elif room > -limit:
+            files[name], room = path.read_bytes(), room - size
+    return Submission(files, too_large)
+
+
+def notebooks_elsewhere(folder: Path, plan: Plan) -> dict[str, bytes]:
+    """The student's notebooks under other lessons, in case two were handed in the wrong way round."""
+    others = [path for path in _files_in(folder.parent) if path.suffix == ".ipynb" and not path.is_relative_to(folder)]
+    small = [path for path in others if path.stat().st_size <= plan.limits.file_megabytes * 1_000_000]
+    return {path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in sorted(small)[:20]}
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    """Not through a link: it could point at the solutions, or at another student's work."""
+    for path in folder.iterdir():
+        if not path.is_symlink() and not path.name.startswith((".", "__MACOSX", "__pycache__")):
+            yield from _files_in(path) if path.is_dir() else [path] if path.is_file() else []

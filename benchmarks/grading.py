@@ -1,0 +1,124 @@
+"""`bayescamp grade` beside stock nbgrader on all cores, on the same class. Fails if scores differ or a bar is missed.
+
+Times include start-up and feedback. Usage: python benchmarks/grading.py [stock] [light] [growth]
+"""
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from bayescamp import files
+from bayescamp.course import Course
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import notebook_text, tagged
+from bayescamp.new_course import create_course
+from bayescamp.records.gradebook import open_gradebook
+from bayescamp.samples import varied_class
+
+LESSON = "01_naive_bayes_by_hand"
+SIZE = 100
+CORES = os.cpu_count() or 1
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    scores: dict[tuple[str, str], float | None]
+
+
+def make_class(folder: Path, size: int, explore: bool) -> Course:
+    course = create_course(folder)
+    lesson = Lesson.read(course, LESSON)
+    if not explore:
+        lesson.solution.cells = [cell for cell in lesson.solution.cells if not tagged(cell, "explore")]
+        lesson.write()
+    for number, notebook in enumerate(varied_class(lesson, size)):
+        student = f"core{number % CORES}-{number:04}"  # so that a pattern gives each stock process its share
+        files.write(course.root / "submitted" / student / LESSON / lesson.path.name, notebook_text(notebook))
+    return course
+
+
+def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = False) -> Cost:
+    """Run each lane's commands one after another, the lanes side by side, in a copy of the course."""
+    course = Course(
+        Path(shutil.copytree(original.root, tempfile.mkdtemp(dir=original.root.parent), dirs_exist_ok=True))
+    )
+
+    def run(lane: list[list[str]]) -> None:
+        for command in lane:
+            subprocess.run([sys.executable, "-m", *command], cwd=course.root, check=True, capture_output=True)
+
+    before, start, peak = os.times(), time.perf_counter(), 0
+    with ThreadPoolExecutor(len(lanes)) as pool:
+        jobs = [pool.submit(run, lane) for lane in lanes]
+        while watch_memory and not all(job.done() for job in jobs):
+            with suppress(psutil.Error):
+                peak = max(peak, sum(child.memory_info().rss for child in psutil.Process().children(recursive=True)))
+            time.sleep(0.2)
+        for job in jobs:
+            job.result()
+    seconds, after = time.perf_counter() - start, os.times()
+    with open_gradebook(course) as gradebook:
+        notebooks = gradebook.notebook_submissions(LESSON, LESSON)
+        scores = {(one.student.id, grade.name): grade.auto_score for one in notebooks for grade in one.grades}
+    return Cost(seconds, sum(after[2:4]) - sum(before[2:4]), peak / 1e6, scores)
+
+
+def ours(course: Course, *flags: str, watch_memory: bool = False) -> Cost:
+    return measure(course, [["bayescamp", "grade", LESSON, *flags]], watch_memory=watch_memory)
+
+
+def stock(course: Course) -> Cost:
+    shares = [f"--CourseDirectory.student_id=core{core}-*" for core in range(CORES)]
+    return measure(
+        course,
+        *([["nbgrader", step, LESSON, share] for step in ("autograde", "generate_feedback")] for share in shares),
+    )
+
+
+def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
+    assert mine.scores == theirs.scores and len({student for student, _ in mine.scores}) == SIZE
+    ratio, cpu_ratio = theirs.seconds / mine.seconds, theirs.cpu_seconds / mine.cpu_seconds
+    figures = f"{mine.seconds:.1f} s | {theirs.seconds:.0f} s | {ratio:.1f}× | {cpu_ratio:.1f}×"
+    print(f"| {title} | {figures} | {f'{bar}×' if bar else ''} |", flush=True)
+    return ratio >= (bar or 0)
+
+
+def main() -> int:
+    parts, met = sys.argv[1:] or ["stock", "light", "growth"], []
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for both
+    compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2, workers=0)  # without bytecode, stock looks slower
+    print(f"| {SIZE} submissions | Ours | Stock | Ratio | Ratio of CPU time | Bar |\n|---|--:|--:|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        if "stock" in parts:
+            course = make_class(Path(scratch, "whole"), SIZE, explore=True)
+            theirs = stock(course)
+            met.append(compare("by default", ours(course), theirs, 25))
+            met.append(compare("with `--all-cells`", ours(course, "--all-cells"), theirs, None))
+        if "light" in parts:
+            course = make_class(Path(scratch, "light"), SIZE, explore=False)
+            met.append(compare("`explore` cells removed for both", ours(course), stock(course), 10))
+        if "growth" in parts:
+            print("\n| Submissions | Seconds | MB, all processes |\n|--:|--:|--:|")
+            costs = []
+            for size in (SIZE, 10 * SIZE):
+                costs.append(cost := ours(make_class(Path(scratch, str(size)), size, explore=True), watch_memory=True))
+                print(f"| {size:,} | {cost.seconds:.1f} | {cost.megabytes:.0f} |", flush=True)
+            met.append(costs[1].seconds <= 10 * costs[0].seconds and costs[1].megabytes <= 1.15 * costs[0].megabytes)
+    return int(not all(met))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,43 @@
+import pickle
+from dataclasses import replace
+
+import pytest
+from support.courses import TOY, solved
+
+from bayescamp.grading.job import grade_submission
+from bayescamp.grading.limits import Limits
+from bayescamp.grading.plan import Submission
+from bayescamp.grading.planning import make_plan
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import notebook_text
+from course_lib.checking.verdict import Verdict
+
+
+class Grader:
+    """Runs single jobs on the toy lesson, with a short time limit."""
+
+    def __init__(self, course):
+        self.course = course
+        self.plan = replace(
+            make_plan(Lesson.read(course, TOY), False), limits=Limits(cell_seconds=2, memory_megabytes=400)
+        )
+
+    def notebook(self, **answers):
+        return solved(self.course, **answers)
+
+    def __call__(self, work, all_cells=False, **limits):
+        files = work if "cells" not in work else {f"{TOY}.ipynb": notebook_text(work).encode()}
+        plan = replace(self.plan, all_cells=all_cells, limits=replace(self.plan.limits, **limits))
+        result = grade_submission(pickle.dumps(plan), Submission(files))
+        assert not result.try_again, result.failure
+        result.scores = {
+            name: Verdict(**result.verdicts[f"{name}_test"]).score(spec.points)
+            for name, spec in plan.specs.items()
+            if result.verdicts
+        }
+        return result
+
+
+@pytest.fixture(scope="session")
+def grader(_toy_original):
+    return Grader(_toy_original)

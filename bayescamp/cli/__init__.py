@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bayescamp.cli import authoring, grading, learning
+from bayescamp.cli import authoring, exporting, grading, learning
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -16,7 +16,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
-for command in (grading.demo, authoring.init, authoring.build, grading.grade):
+for command in (grading.demo, authoring.init, authoring.build, grading.grade, exporting.export):
     app.command()(command)
 
 

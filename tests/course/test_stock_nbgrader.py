@@ -1,11 +1,14 @@
 """A course works under nbgrader's own commands."""
 
+import shutil
+
 import pytest
-from support.courses import TOY, auto_scores, edit, run, solved, submit
+from support.courses import TOY, auto_scores, edit, run, solved, standing, submit
 
 from bayescamp.course import Course
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import read_notebook, tagged
+from bayescamp.samples import varied_class
 
 
 def without_exploring(notebook):
@@ -14,14 +17,46 @@ def without_exploring(notebook):
     return notebook
 
 
-@pytest.mark.parametrize("name", Course.stock().lessons)
-def test_solutions_earn_every_code_point_and_an_untouched_notebook_none(stock_copy, name):
-    submit(stock_copy, "right", without_exploring(solved(stock_copy, name)), name)
-    submit(stock_copy, "untouched", without_exploring(read_notebook(stock_copy.handout(name))), name)
-    run("nbgrader", "autograde", name, cwd=stock_copy.root)
-    earned = {cell: score for cell, score in auto_scores(stock_copy, "right", name).items() if score is not None}
-    assert earned == {f"{one.name}_test": one.points for one in Lesson.read(stock_copy, name).exercises}
-    assert set(auto_scores(stock_copy, "untouched", name).values()) == {0}
+STUDENTS = ("right", "untouched", "varied")
+each_lesson = pytest.mark.parametrize("name", Course.stock().lessons)
+
+
+@pytest.fixture(scope="module")
+def graded_both_ways(stock_copy, tmp_path_factory):
+    """The same class on every lesson, graded by stock nbgrader in one course and by `bayescamp grade` in its twin."""
+    twin = Course(shutil.copytree(stock_copy.root, tmp_path_factory.mktemp("twin") / "course"))
+    for seed, name in enumerate(stock_copy.lessons):
+        (varied,) = varied_class(Lesson.read(twin, name), 1, seed)
+        for student, notebook in zip(STUDENTS, (solved(twin, name), read_notebook(twin.handout(name)), varied)):
+            submit(twin, student, notebook, name)
+            submit(stock_copy, student, without_exploring(notebook), name)
+    run("nbgrader", "autograde", "*", cwd=stock_copy.root)
+    run("bayescamp", "grade", *twin.lessons, cwd=twin.root)
+    return stock_copy, twin
+
+
+@each_lesson
+def test_solutions_earn_every_code_point_and_an_untouched_notebook_none(graded_both_ways, name):
+    course, _ = graded_both_ways
+    earned = {cell: score for cell, score in auto_scores(course, "right", name).items() if score is not None}
+    assert earned == {f"{one.name}_test": one.points for one in Lesson.read(course, name).exercises}
+    assert set(auto_scores(course, "untouched", name).values()) == {0}
+
+
+@each_lesson
+def test_our_grader_gives_the_same_scores_cell_for_cell(graded_both_ways, name):
+    for student in STUDENTS:
+        theirs, ours = (auto_scores(course, student, name) for course in graded_both_ways)
+        assert ours == theirs
+        assert standing(graded_both_ways[1], student, name).summary.status == "graded"
+
+
+def test_nbgrader_exports_what_our_grader_recorded(graded_both_ways):
+    tables = []
+    for course in graded_both_ways:
+        run("nbgrader", "export", cwd=course.root)
+        tables.append(sorted((course.root / "grades.csv").read_text().splitlines()))
+    assert tables[0] == tables[1] and len(tables[0]) == 1 + len(STUDENTS) * len(course.lessons)
 
 
 def test_validate_tells_them_apart(stock_copy):

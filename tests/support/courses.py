@@ -3,16 +3,23 @@
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from nbformat import v4
+from typer.testing import CliRunner
 
 from bayescamp import files
+from bayescamp.cli import app
 from bayescamp.course import CONFIG, Course
+from bayescamp.errors import CourseError
+from bayescamp.grading.batch import Batch
+from bayescamp.grading.executors import Workers
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.lessons import register
+from bayescamp.records.standing import Ledger
 from bayescamp.samples import filled_in, solved_cells
 
 TOY = "01_toy"
@@ -94,6 +101,44 @@ def run(program, *arguments, cwd, ok=True):
     done = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
     assert (done.returncode == 0) == ok, done.stdout
     return done.stdout
+
+
+def invoke(course, *arguments):
+    """Run a `bayescamp` command in this process, which is quicker. Returns its exit code and what it printed."""
+    result = CliRunner().invoke(app, [*map(str, arguments), "--course", str(course.root)])
+    if isinstance(result.exception, CourseError):
+        return 1, result.output + str(result.exception)
+    if not isinstance(result.exception, SystemExit | None):
+        raise result.exception
+    return result.exit_code, result.output
+
+
+_THREAD = ThreadPoolExecutor(1)
+
+
+def grade(course, lesson=TOY, **options):
+    """What `bayescamp grade` does, without the cost of starting a pool."""
+    with open_gradebook(course) as gradebook:
+        return Batch(course, gradebook, Workers(_THREAD, 1), **options).grade(lesson)
+
+
+def standing(course, student, lesson=TOY):
+    with open_gradebook(course) as gradebook:
+        return next(Ledger(course, gradebook, lesson).standings(student))
+
+
+def mark_in_formgrader(course, student, score, comment=None, cell="why", lesson=TOY):
+    """What the formgrader's handlers do with a mark and a comment."""
+    with open_gradebook(course) as gradebook:
+        mark = gradebook.find_grade(cell, lesson, lesson, student)
+        mark.manual_score, mark.needs_manual_grade = score, False
+        if comment:
+            gradebook.find_comment(cell, lesson, lesson, student).manual_comment = comment
+        gradebook.db.commit()
+
+
+def feedback(course, student, lesson=TOY):
+    return (course.root / "feedback" / student / lesson / f"{lesson}.html").read_text(encoding="utf-8")
 
 
 def auto_scores(course, student, lesson=TOY):

@@ -1,6 +1,8 @@
-"""Writing files so that an interrupted command leaves the old one or the new one, never half of either."""
+"""Files: listing what was handed in, and writing so that an interrupted command never leaves half of one."""
 
+import hashlib
 import os
+from collections.abc import Iterator
 from pathlib import Path
 
 
@@ -22,3 +24,20 @@ def update(path: Path, content: str | bytes) -> None:
     content = content.encode("utf-8", "replace") if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != content:
         write(path, content)
+
+
+def visible_files(folder: Path) -> Iterator[Path]:
+    """The files in a submission. Links are not followed: one could point at the solutions, or at a classmate's work."""
+    for path in sorted(folder.iterdir()):
+        if not path.is_symlink() and not path.name.startswith((".", "__MACOSX", "__pycache__")):
+            yield from visible_files(path) if path.is_dir() else [path] if path.is_file() else []
+
+
+def folder_digest(folder: Path) -> str:
+    """Changes whenever a file's name or content does. Of a huge file, only the size and the start count."""
+    digest = hashlib.sha256()
+    for path in visible_files(folder):
+        digest.update(f"{path.relative_to(folder).as_posix()} {path.stat().st_size}\n".encode(errors="replace"))
+        with path.open("rb") as file:
+            digest.update(file.read(100_000_000))
+    return digest.hexdigest()

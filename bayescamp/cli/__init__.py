@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bayescamp.cli import authoring, exporting, grading, learning
+from bayescamp.cli import authoring, deadlines, exporting, grading, learning
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -17,6 +17,8 @@ app = typer.Typer(
 )
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
 for command in (grading.demo, authoring.init, authoring.build, grading.grade, exporting.export):
+    app.command()(command)
+for command in (deadlines.due, deadlines.extend, deadlines.adjust):
     app.command()(command)
 
 

@@ -42,10 +42,10 @@ def show(course: Course, outcomes: list[Outcome]) -> None:
     _section("Needs you", "bold red", [line for outcome in outcomes for line in _needs(outcome)])
     _section("Scores that changed", "bold", [line for outcome in outcomes for line in _changes(outcome)])
     notes = [
-        f"{one.student}, {one.lesson}: {one.reason}"
+        f"{one.student}, {one.lesson}: {one.grading_note}"
         for outcome in outcomes
         for one in outcome.summaries
-        if one.reason and one.status in ("graded", "repaired") and one.student in outcome.ran
+        if one.grading_note and one.status in ("graded", "repaired") and one.student in outcome.ran
     ]
     _section("Graded, with a note", "bold", notes)
     _scores(outcomes)
@@ -71,6 +71,8 @@ def _needs(outcome: Outcome) -> Iterator[str]:
     yield from (f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed")
     if missing := [one.student for one in summaries if one.status == "missing"]:
         yield f"{lesson}: {len(missing)} missing: {', '.join(missing[:10])}{', …' if missing[10:] else ''}"
+    if untimed := sum(one.untimed for one in summaries):
+        yield f"{lesson}: {untimed} with no time of handing in, so no late penalty. See `collect --times`."
     if unmarked := sum(one.unmarked for one in summaries):
         yield f"{lesson}: {unmarked} {'answer is' if unmarked == 1 else 'answers are'} waiting for a mark."
 

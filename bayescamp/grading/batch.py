@@ -15,14 +15,14 @@ from bayescamp.errors import CourseError
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import answers_in, grade_submission
 from bayescamp.grading.plan import Plan, Result, Submission
-from bayescamp.grading.planning import digest_of, failing_solutions, make_plan, notebooks_elsewhere, read_submission
+from bayescamp.grading.planning import failing_solutions, make_plan, notebooks_elsewhere, read_submission
 from bayescamp.grading.repair.reading import BOOKKEEPING
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import read_notebook
-from bayescamp.pages.feedback import write_feedback
 from bayescamp.records.lessons import register
-from bayescamp.records.results import Recorder
-from bayescamp.records.standing import Ledger, Summary
+from bayescamp.records.results import Digests, Recorder
+from bayescamp.records.standing import Summary
+from bayescamp.term.settling import settle
 
 
 @dataclass
@@ -61,65 +61,64 @@ class Batch:
             outcome.warnings.append(
                 f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why."
             )
-        for done, (student, digest, result) in enumerate(self._results(plan, folders, recorder), 1):
+        for done, (student, digests, result) in enumerate(self._results(plan, folders, recorder), 1):
             if result:
-                self._record(plan, recorder, student, digest, result, outcome)
+                self._record(plan, recorder, student, digests, result, outcome)
             else:
                 outcome.unchanged += 1
             self.on_progress(name, done, len(folders))
-        ledger = Ledger(self.course, self.gradebook, name)
-        for standing in ledger.standings(self.student):
-            if standing.summary.status != "missing":
-                write_feedback(self.course, ledger.outline, standing)
-            outcome.summaries.append(standing.summary)
+        outcome.summaries = settle(self.course, self.gradebook, name, self.student)
         return outcome
 
     def _results(
         self, plan: Plan, folders: dict[str, Path], recorder: Recorder
-    ) -> Iterator[tuple[str, str, Result | None]]:
+    ) -> Iterator[tuple[str, Digests, Result | None]]:
         """Each student's result as it arrives, or None if theirs still stands. Few jobs are in memory at a time."""
         packed, waiting = pickle.dumps(plan), list(reversed(folders))
-        running: dict[Future[Result], tuple[str, str, Submission]] = {}
+        running: dict[Future[Result], tuple[str, Digests, Submission]] = {}
         while waiting or running:
             while waiting and len(running) < 2 * self.workers.size:
                 student = waiting.pop()
                 try:
+                    digests = Digests(plan.digest, files.folder_digest(folders[student]))
+                    if (
+                        not self.force
+                        and recorder.is_current(student, digests)
+                        and self._output(plan, student).is_file()
+                    ):
+                        yield student, digests, None
+                        continue
                     submission = read_submission(folders[student], plan)
                 except OSError as error:
                     yield (
                         student,
-                        "",
-                        Result(failure=f"{error.filename} cannot be read: {error.strerror}.", try_again=True),
+                        Digests("", ""),
+                        Result(failure=f"{error.filename} cannot be read: {error.strerror}."),
                     )
                     continue
-                names = [name.encode(errors="replace") for name in (*submission.files, *submission.too_large)]
-                digest = digest_of([plan.digest.encode(), *names, *submission.files.values()])
-                if not self.force and recorder.is_current(student, digest) and self._output(plan, student).is_file():
-                    yield student, digest, None
-                else:
-                    running[self.workers.executor.submit(grade_submission, packed, submission)] = (
-                        student,
-                        digest,
-                        submission,
-                    )
+                running[self.workers.executor.submit(grade_submission, packed, submission)] = (
+                    student,
+                    digests,
+                    submission,
+                )
             for job in wait(running, return_when=FIRST_COMPLETED).done:
-                (student, digest, submission), result = running.pop(job), _result_of(job)
+                (student, digests, submission), result = running.pop(job), _result_of(job)
                 look_further = result.unrecognized and not submission.elsewhere
                 if look_further and (elsewhere := notebooks_elsewhere(folders[student], plan)):
                     submission = replace(submission, elsewhere=elsewhere)
                     running[self.workers.executor.submit(grade_submission, packed, submission)] = (
                         student,
-                        "",
+                        digests._replace(tests=""),
                         submission,
                     )
                 else:
-                    yield student, digest, result
+                    yield student, digests, result
 
     def _output(self, plan: Plan, student: str) -> Path:
         return self.course.root / "autograded" / student / plan.lesson / plan.file_name
 
     def _record(
-        self, plan: Plan, recorder: Recorder, student: str, digest: str, result: Result, outcome: Outcome
+        self, plan: Plan, recorder: Recorder, student: str, digests: Digests, result: Result, outcome: Outcome
     ) -> None:
         """The gradebook's commit comes last: a run that is killed before it is simply done again."""
         path, folder = self._output(plan, student), self.course.root / "submitted" / student / plan.lesson
@@ -132,7 +131,7 @@ class Batch:
                 files.write(path.with_name(name), (folder / name).read_bytes())
             else:
                 path.with_name(name).unlink(missing_ok=True)
-        recorder.record(student, "" if result.try_again else digest, result, folder, earlier)
+        recorder.record(student, digests._replace(tests="") if result.try_again else digests, result, folder, earlier)
         outcome.ran.add(student)
         if before is not None and abs(before - (after := recorder.auto_score(student) or 0)) > 1e-9:
             outcome.changed[student] = before, after

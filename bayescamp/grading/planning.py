@@ -10,6 +10,7 @@ import bayescamp
 import course_lib
 from bayescamp.course import Course
 from bayescamp.exercises.compile import compile_exercise
+from bayescamp.files import visible_files
 from bayescamp.grading.code import modules_imported
 from bayescamp.grading.limits import Limits
 from bayescamp.grading.plan import Plan, Submission
@@ -82,7 +83,7 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
     """What is in a student's folder. A file over the limit is named and never read."""
     files, too_large = {}, []
     room = limit = plan.limits.file_megabytes * 1_000_000
-    for path in sorted(_files_in(folder), key=lambda path: (path.suffix != ".ipynb", path))[:_MOST_FILES]:
+    for path in sorted(visible_files(folder), key=lambda path: (path.suffix != ".ipynb", path))[:_MOST_FILES]:
         name, size = path.relative_to(folder).as_posix(), path.stat().st_size
         if size > limit:
             too_large.append(name)
@@ -93,13 +94,8 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
 
 def notebooks_elsewhere(folder: Path, plan: Plan) -> dict[str, bytes]:
     """The student's notebooks under other lessons, in case two were handed in the wrong way round."""
-    others = [path for path in _files_in(folder.parent) if path.suffix == ".ipynb" and not path.is_relative_to(folder)]
+    others = [
+        path for path in visible_files(folder.parent) if path.suffix == ".ipynb" and not path.is_relative_to(folder)
+    ]
     small = [path for path in others if path.stat().st_size <= plan.limits.file_megabytes * 1_000_000]
     return {path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in sorted(small)[:20]}
-
-
-def _files_in(folder: Path) -> Iterator[Path]:
-    """Not through a link: it could point at the solutions, or at another student's work."""
-    for path in folder.iterdir():
-        if not path.is_symlink() and not path.name.startswith((".", "__MACOSX", "__pycache__")):
-            yield from _files_in(path) if path.is_dir() else [path] if path.is_file() else []

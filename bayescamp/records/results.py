@@ -2,7 +2,7 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import nbformat
 from nbgrader import api, utils
@@ -26,6 +26,13 @@ def submission_time(folder: Path) -> datetime | None:
         return None
 
 
+class Digests(NamedTuple):
+    """Of the tests and of the submitted files. A result stands until either changes."""
+
+    tests: str
+    files: str
+
+
 class Recorder:
     """nbgrader's own methods commit row by row, so this builds the rows itself."""
 
@@ -40,8 +47,9 @@ class Recorder:
     def _ours(self, student: str, column: str) -> Any:
         return self.db.scalar(select(results.c[column]).filter_by(lesson=self.lesson, student=student))
 
-    def is_current(self, student: str, digest: str) -> bool:
-        return bool(self._ours(student, "digest") == digest) and self.auto_score(student) is not None
+    def is_current(self, student: str, digests: Digests) -> bool:
+        recorded = Digests(self._ours(student, "tests"), self._ours(student, "files"))
+        return recorded == digests and self.auto_score(student) is not None
 
     def knows_answers(self, student: str) -> bool:
         return self._ours(student, "answers") is not None
@@ -52,7 +60,9 @@ class Recorder:
         joined = submissions.join(notebooks).join(grades)
         return self.db.scalar(select(func.sum(grades.c.auto_score)).select_from(joined).where(mine))
 
-    def record(self, student: str, digest: str, result: Result, folder: Path, earlier: dict[str, str] | None) -> None:
+    def record(
+        self, student: str, digests: Digests, result: Result, folder: Path, earlier: dict[str, str] | None
+    ) -> None:
         """`earlier` gives the answers that the present marks are for, where our own table does not."""
         earlier = self._ours(student, "answers") if earlier is None else earlier
         try:
@@ -87,7 +97,7 @@ class Recorder:
                     self.db.execute(table.insert(), new)
                 if changed:
                     self.db.execute(table.update().where(table.c.id == bindparam("row")), changed)
-            found = {"status": result.status, "reason": text_of(result.reason), "digest": digest}
+            found = {"status": result.status, "reason": text_of(result.reason)} | digests._asdict()
             work = {"answers": result.answers, "verdicts": result.verdicts}
             self.db.execute(results.insert(), {"lesson": self.lesson, "student": student} | found | work)
             self.db.commit()

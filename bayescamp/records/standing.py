@@ -9,12 +9,17 @@ from sqlalchemy import select
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.files import folder_digest
 from bayescamp.lessons.outline import Part, outline_of
+from bayescamp.records import adjustments
+from bayescamp.records.deadlines import Deadline
 from bayescamp.records.results import comments, grades, notebooks, students, submissions
 from bayescamp.records.tables import results
 from course_lib.checking.verdict import Verdict
 
 Status = Literal["graded", "repaired", "failed", "missing", "excused"]
+
+_UNTIMED = "The time of handing in is not known, so no late penalty applies."
 
 
 @dataclass(frozen=True)
@@ -32,19 +37,28 @@ class Item:
 
 @dataclass(frozen=True)
 class Summary:
-    """`score` is None where there is no grade: that is never the same as 0."""
+    """`score` is final, lateness and adjustments included. It is None where there is no grade: that is never the same as 0."""
 
     student: str
     first_name: str
     last_name: str
     lesson: str
     status: Status
-    reason: str
+    grading_note: str  # why it has this status, and what was repaired or stopped
+    score_notes: tuple[str, ...]  # lateness and adjustments
     score: float | None
     max_score: float
     code_score: float
     max_code_score: float
     unmarked: int
+    late_days: int
+    late_penalty: float
+    untimed: bool  # there is a late policy, and no time to apply it to
+    adjustment: float
+
+    @property
+    def reason(self) -> str:
+        return " ".join((self.grading_note, *self.score_notes)).strip()
 
     @property
     def name(self) -> str:
@@ -69,6 +83,7 @@ class Ledger:
         except (api.MissingEntry, IndexError):
             raise CourseError(f"The gradebook does not know {lesson} yet. Run `bayescamp grade {lesson}`.") from None
         self._assignment_id = assignment.id
+        self.deadline, self._adjusted = Deadline.of(self.db, assignment), adjustments.in_force(self.db, lesson)
         self._cells = {cell.name: (cell.id, cell.max_score) for cell in (*notebook.grade_cells, *notebook.task_cells)}
         self._commented = {cell.name: cell.id for cell in (*notebook.solution_cells, *notebook.task_cells)}
         if set(self._cells) != {part.cell for part in self.outline.parts}:
@@ -78,38 +93,70 @@ class Ledger:
         """Everyone who is on the roster or has handed the lesson in, by id."""
         people = {row.id: row for row in self.db.execute(select(students))}
         handed_in = self.course.submissions(self.lesson)
-        for student in sorted(people.keys() | handed_in.keys()):
+        for student in sorted(people.keys() | handed_in.keys() | set(self._adjusted)):
             if only in (None, student):
                 yield self._standing(student, people.get(student), student in handed_in)
 
-    def _standing(self, student: str, person: Any, handed_in: bool) -> Standing:
+    def is_stale(self, student: str) -> bool:
+        """Whether the student's folder holds other files than those that were graded."""
+        folder = self.course.root / "submitted" / student / self.lesson
+        graded = self.db.scalar(select(results.c.files).filter_by(lesson=self.lesson, student=student))
+        if not graded:
+            return folder.is_dir() and self._submission(student) is None
+        return folder.is_dir() and folder_digest(folder) != graded
+
+    def _submission(self, student: str) -> Any:
         mine = (submissions.c.assignment_id == self._assignment_id) & (submissions.c.student_id == student)
-        notebook = self.db.scalar(select(notebooks.c.id).join(submissions).where(mine))
+        columns = notebooks.c.id, submissions.c.timestamp, submissions.c.extension
+        return self.db.execute(select(*columns).select_from(notebooks.join(submissions)).where(mine)).first()
+
+    def _standing(self, student: str, person: Any, handed_in: bool) -> Standing:
+        submission, adjusted = self._submission(student), self._adjusted[student]
         result = self.db.execute(select(results).filter_by(lesson=self.lesson, student=student)).first()
-        items = self._items(notebook, result) if notebook else []
+        items = self._items(submission.id, result) if submission else []
         status: Status
-        if not notebook:
+        if submission:
+            status, reason = (result.status, result.reason) if result else ("graded", "")
+        else:
             status, reason = (
                 ("failed", "Handed in, but not graded yet.") if handed_in else ("missing", "Nothing was handed in.")
             )
-        else:
-            status, reason = (result.status, result.reason) if result else ("graded", "")
-        has_grade = status in ("graded", "repaired") or any(item.by_marker for item in items)
-        tested = [part.cell for part in self.outline.parts if not part.by_hand]
+        has_grade = status in ("graded", "repaired") or any(item.by_marker for item in items) or bool(adjusted.points)
+        earned, adjustment = sum(item.score or 0 for item in items), sum(adjusted.points.values())
+        days, penalty, notes = self._lateness(student, submission, earned)
+        notes += [f"Adjusted by {change:+g}: {why.rstrip('.')}." for why, change in adjusted.points.items()]
+        if adjusted.excusal is not None:
+            status, reason, notes, has_grade = "excused", adjusted.excusal, [], False
         summary = Summary(
             student=student,
             first_name=(person and person.first_name) or "",
             last_name=(person and person.last_name) or "",
             lesson=self.lesson,
             status=status,
-            reason=reason,
-            score=sum(item.score or 0 for item in items) if has_grade else None,
+            grading_note=reason,
+            score_notes=tuple(notes),
+            score=max(0, earned - penalty + adjustment) if has_grade else None,
             max_score=sum(points for _, points in self._cells.values()),
             code_score=sum(item.score or 0 for item in items if not item.part.by_hand),
-            max_code_score=sum(self._cells[name][1] for name in tested),
-            unmarked=sum(item.score is None for item in items),
+            max_code_score=sum(self._cells[part.cell][1] for part in self.outline.parts if not part.by_hand),
+            unmarked=sum(item.score is None and item.points > 0 for item in items) if status != "excused" else 0,
+            late_days=days,
+            late_penalty=penalty,
+            untimed=_UNTIMED in notes,
+            adjustment=adjustment,
         )
         return Standing(summary, items)
+
+    def _lateness(self, student: str, submission: Any, earned: float) -> tuple[int, float, list[str]]:
+        """Days late, the points that they cost, and that in words. It is a share of the total after marking."""
+        if not submission:
+            return 0, 0, []
+        if submission.timestamp is None:
+            return 0, 0, [_UNTIMED] if self.deadline.due and self.deadline.percent_per_day else []
+        days = self.deadline.days_late(student, submission.timestamp, submission.extension)
+        percent = self.deadline.percent_lost(days)
+        cost = f": {percent:g}% off, which is {round(earned * percent / 100, 2):g} points" if percent else ""
+        return days, earned * percent / 100, [f"{days} day{'s' * (days > 1)} late{cost}."] if days else []
 
     def _items(self, notebook: str, result: Any) -> list[Item]:
         scores = {row.cell_id: row for row in self.db.execute(select(grades).filter_by(notebook_id=notebook))}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, Column, Float, Integer, MetaData, String, Table, Text, select
+from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text, select
 
 from bayescamp.errors import CourseError
 
@@ -16,7 +16,7 @@ def _key(name: str) -> Column[str]:
 
 version = Table("bayescamp_version", _tables, Column("version", Integer, primary_key=True))
 
-# What `grade` found. `digest` covers the submission and the tests; `answers` and `verdicts` go by cell.
+# What `grade` found. It holds for the `tests` and `files` of these digests; `answers` and `verdicts` go by cell.
 results = Table(
     "bayescamp_result",
     _tables,
@@ -24,7 +24,8 @@ results = Table(
     _key("student"),
     Column("status", String(16), nullable=False),
     Column("reason", Text, nullable=False),
-    Column("digest", String(64), nullable=False),
+    Column("tests", String(64), nullable=False),
+    Column("files", String(64), nullable=False),
     Column("answers", JSON, nullable=False),
     Column("verdicts", JSON, nullable=False),
 )
@@ -40,6 +41,35 @@ marks_set_aside = Table(
     Column("manual_score", Float),
     Column("extra_credit", Float),
     Column("manual_comment", Text),
+)
+
+settings = Table("bayescamp_setting", _tables, _key("name"), Column("value", Text, nullable=False))
+
+late_policies = Table(
+    "bayescamp_late_policy",
+    _tables,
+    _key("lesson"),
+    Column("percent_per_day", Float, nullable=False),
+    Column("grace_minutes", Float, nullable=False),
+)
+
+# nbgrader keeps an extension on the submission, so it cannot hold one that is given beforehand.
+extensions = Table(
+    "bayescamp_extension", _tables, _key("lesson"), _key("student"), Column("until", DateTime, nullable=False)
+)
+
+# A log: each entry sets either `points` or `excused`.
+adjustments = Table(
+    "bayescamp_adjustment",
+    _tables,
+    Column("id", Integer, primary_key=True),
+    Column("lesson", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("points", Float),
+    Column("excused", Boolean),
+    Column("reason", Text, nullable=False),
+    Column("made_by", String(128), nullable=False),
+    Column("made_at", DateTime, nullable=False),
 )
 
 

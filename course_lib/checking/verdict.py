@@ -1,10 +1,12 @@
 """The verdict on one exercise: which groups pass, the smallest failing input, and a hint."""
 
+import hashlib
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Any, Literal
 
 from course_lib.checking import challenge, pencil
 from course_lib.checking.calling import StandIn
+from course_lib.checking.compare import is_number
 from course_lib.checking.diagnoses import Diagnosis, diagnose
 from course_lib.checking.plain import Json, decode_answer, decode_argument, show
 from course_lib.checking.spec import Challenge, Spec
@@ -23,6 +25,7 @@ class Verdict:
     mistake: str = ""
     hint: str = ""
     certain: bool = True
+    behaviour: str = ""  # the same for wrong answers that give the same results
 
     def score(self, points: float) -> float:
         return min(points, points * sum(self.groups.values()) / len(self.groups))
@@ -83,9 +86,25 @@ def _judge_trial(trial: Trial) -> Verdict:
         return Verdict(spec.name, "passed", groups, f"All {len(trial.calls)} cases are right.")
     if all(groups.values()):  # only an example fails, and a failing answer never gets full points
         groups[spec.groups[0]] = False
+    failures = [(call.index, call.result.get("error") or call.received) for call in trial.failures]
     summary = f"{len(trial.failures)} of {len(trial.calls)} cases fail. Here is the simplest."
-    verdict = Verdict(spec.name, "failed", groups, summary, _evidence(spec, trial.failures[0]))
+    verdict = Verdict(
+        spec.name, "failed", groups, summary, _evidence(spec, trial.failures[0]), behaviour=_digest(failures)
+    )
     return verdict.explained_by(diagnose(trial))
+
+
+def _digest(results: Any) -> str:
+    """Blind to what does not matter in an answer: the order of keys, the last digits, the kind of number."""
+
+    def canonical(value: Any) -> Any:
+        if isinstance(value, dict):
+            return sorted((show(key), canonical(item)) for key, item in value.items())
+        if isinstance(value, list | tuple):
+            return [canonical(item) for item in value]
+        return f"{float(value):.6g}" if is_number(value) and abs(value) < 1e300 else show(value)
+
+    return hashlib.sha256(ascii(canonical(results)).encode()).hexdigest()[:12]
 
 
 def _evidence(spec: Spec, call: Call) -> dict[str, str]:
@@ -134,5 +153,12 @@ def _judge_pencil(spec: Spec, variables: dict[str, Json]) -> Verdict:
         return Verdict(spec.name, "failed", groups, f"Right so far. Still to fill in: {blank}.", mistake="left blank")
     first = wrong[0].group
     summary = f"{sum(groups.values())} of {len(groups)} values are right. Start with `{first}`."
-    verdict = Verdict(spec.name, "failed", groups, summary, {"You wrote": f"{first} = {show(values[first])}"})
+    verdict = Verdict(
+        spec.name,
+        "failed",
+        groups,
+        summary,
+        {"You wrote": f"{first} = {show(values[first])}"},
+        behaviour=_digest([first, values[first]]),
+    )
     return verdict.explained_by(pencil.diagnose(spec, wrong, values))

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bayescamp.cli import authoring, deadlines, exporting, grading, learning
+from bayescamp.cli import authoring, deadlines, exporting, grading, learning, marking, reporting
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -20,6 +20,8 @@ for command in (grading.demo, authoring.init, authoring.build, grading.grade, ex
     app.command()(command)
 for command in (deadlines.due, deadlines.extend, deadlines.adjust):
     app.command()(command)
+app.command()(reporting.report)
+app.add_typer(marking.mark, name="mark")
 
 
 def main() -> None:

@@ -20,9 +20,11 @@ class Limits:
     @classmethod
     def of(cls, config: Any) -> "Limits":
         settings, known = dict(config.get("Bayescamp", {})), [field.name for field in fields(cls)]
+        settings.pop("written_answers", None)  # not a limit: lessons/ungraded.py reads it
         for name, value in settings.items():
             if name not in known:
-                raise CourseError(f"nbgrader_config.py sets c.Bayescamp.{name}. The settings are: {', '.join(known)}.")
+                names = ", ".join([*known, "written_answers"])
+                raise CourseError(f"nbgrader_config.py sets c.Bayescamp.{name}. The settings are: {names}.")
             if name != "spawn" and not (isinstance(value, int | float) and value > 0):
                 raise CourseError(f"In nbgrader_config.py, c.Bayescamp.{name} must be a number above 0, not {value!r}.")
         return cls(**settings)

@@ -18,6 +18,7 @@ from bayescamp.lessons import running
 from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.lessons.marking_up import mark_up
 from bayescamp.lessons.student_version import Versions, make_versions
+from bayescamp.lessons.ungraded import as_set
 from course_lib.checking import spec as specs
 from course_lib.checking.compare import Tolerance, difference
 
@@ -42,7 +43,7 @@ class Lesson:
 
     @cached_property
     def versions(self) -> Versions:
-        return make_versions(self.course, self.name, self.solution)
+        return make_versions(self.course, self.name, as_set(self.course, self.name, self.solution))
 
     @cached_property
     def companions(self) -> dict[Path, bytes]:

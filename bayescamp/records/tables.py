@@ -72,6 +72,37 @@ adjustments = Table(
     Column("made_at", DateTime, nullable=False),
 )
 
+# What each code on a marking sheet stands for: its students with their answers' digests, and what the row showed.
+sheet_rows = Table(
+    "bayescamp_sheet_row",
+    _tables,
+    _key("code"),
+    Column("lesson", String(128), nullable=False),
+    Column("cell", String(128), nullable=False),
+    Column("answers", JSON, nullable=False),
+    Column("mark", Float),
+    Column("comment", Text, nullable=False),
+)
+
+# The sheets as they were written. Any other file may hold a marker's work.
+sheet_files = Table(
+    "bayescamp_sheet_file", _tables, _key("file_digest"), Column("content_digest", String(64), nullable=False)
+)
+
+# A log: each entry keeps either a `mark` or a `comment` that a sheet replaced.
+marks_replaced = Table(
+    "bayescamp_mark_replaced",
+    _tables,
+    Column("id", Integer, primary_key=True),
+    Column("lesson", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("cell", String(128), nullable=False),
+    Column("mark", Float),
+    Column("comment", Text),
+    Column("replaced_by", Text, nullable=False),
+    Column("replaced_at", DateTime, nullable=False),
+)
+
 
 def prepare(db: Any) -> None:
     """Add the tables that the gradebook lacks. One from a newer Bayescamp is left untouched."""

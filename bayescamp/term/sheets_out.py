@@ -1,0 +1,156 @@
+"""Written answers out to markers' sheets."""
+
+import hashlib
+import json
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from nbgrader.api import Gradebook
+from sqlalchemy import select
+
+from bayescamp import files
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.records.marks import answer_digest
+from bayescamp.records.results import Recorder, grades, notebooks, submissions
+from bayescamp.records.standing import Item, Ledger
+from bayescamp.records.tables import sheet_files, sheet_rows
+from bayescamp.term.sheets_format import Line, make_code, overflows, plain, workbook
+
+_COURSE_FOLDERS = ("solutions", "notebooks", "autograde_tests", "submitted", "autograded", "feedback")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One student's written answer, with nbgrader's row for its mark. `mark` is without any extra credit."""
+
+    student: str
+    item: Item
+    grade_id: str
+    notebook_id: str
+    mark: float | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    path: Path
+    lines: list[Line]
+    content: bytes
+    digest: str  # of what it says; the bytes also hold the time of writing
+
+
+class Answers:
+    """A lesson's written answers by cell and student, and the students for whom they cannot be trusted."""
+
+    def __init__(self, course: Course, gradebook: Gradebook, lesson: str) -> None:
+        self.ledger, self.recorder = Ledger(course, gradebook, lesson), Recorder(gradebook, lesson)
+        query = (
+            select(submissions.c.student_id, grades.c.cell_id, grades.c.id, grades.c.notebook_id, grades.c.manual_score)
+            .select_from(grades.join(notebooks).join(submissions))
+            .where(submissions.c.assignment_id == self.recorder.assignment_id)
+        )
+        rows = {(row.student_id, row.cell_id): row for row in gradebook.db.execute(query)}
+        self.found: dict[str, dict[str, Answer]] = defaultdict(dict)
+        self.stale: set[str] = set()
+        self.excused: set[str] = set()
+        for standing in self.ledger.standings():
+            student = standing.summary.student
+            if standing.summary.status == "excused":
+                self.excused.add(student)
+            if self.ledger.is_stale(student) or (standing.items and not self.recorder.knows_answers(student)):
+                self.stale.add(student)
+            for item in standing.items:
+                if item.part.by_hand and item.points:
+                    row = rows[student, self.recorder.graded[item.part.cell]]
+                    self.found[item.part.cell][student] = Answer(
+                        student, item, row.id, row.notebook_id, row.manual_score
+                    )
+
+
+def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, markers: int) -> list[Sheet]:
+    if out.exists() and not out.is_dir():
+        raise CourseError(f"{out} is a file. Give --out a folder for the sheets.")
+    if any(out.resolve().is_relative_to((course.root / name).resolve()) for name in _COURSE_FOLDERS):
+        raise CourseError(f"{out} is among the course's own files. Give --out another folder, such as marking.")
+    answers, db = Answers(course, gradebook, lesson), gradebook.db
+    if stale := sorted(answers.stale - answers.excused):
+        names = ", ".join(stale[:5]) + (f" and {len(stale) - 5} more" if len(stale) > 5 else "")
+        raise CourseError(f"Bayescamp has not graded the latest work of {names}. Run `bayescamp grade {lesson}` first.")
+    try:
+        sheets = []
+        for cell, by_student in answers.found.items():
+            wanted = [
+                answer
+                for student, answer in by_student.items()
+                if student not in answers.excused and (answer.item.answer.strip() or answer.item.score is None)
+            ]
+            for number, lines in enumerate(_share_out(_groups(db, course.seed, lesson, wanted), markers), 1):
+                part, points = wanted[0].item.part, wanted[0].item.points
+                name = f"{lesson}-{cell}{f'-marker{number}' * (markers > 1)}.xlsx"
+                digest = _digest(repr((part, points, lines)).encode())
+                sheets.append(Sheet(out / name, lines, workbook(lesson, part, points, lines), digest))
+        outdated = [sheet for sheet in sheets if _present_digest(db, sheet.path) != sheet.digest]
+        for sheet in outdated:
+            _add(db, sheet_files, {"file_digest": _digest(sheet.content)}, content_digest=sheet.digest)
+        db.commit()  # before any sheet exists, so that none has codes that the gradebook lacks
+    except BaseException:
+        db.rollback()
+        raise
+    for sheet in outdated:
+        files.write(sheet.path, sheet.content)
+    for line in (line for sheet in sheets for line in sheet.lines if overflows(line.answer)):
+        files.update(out / f"{line.code}.txt", plain(line.answer))
+    return sheets
+
+
+def _groups(db: Any, seed: str, lesson: str, answers: list[Answer]) -> list[list[Line]]:
+    """For each distinct answer its row, or several rows if those who gave it do not all have the same mark now."""
+    alike: dict[str, dict[tuple[float | None, str], list[Answer]]] = defaultdict(lambda: defaultdict(list))
+    for answer in answers:
+        text = answer.item.answer
+        key = answer_digest(text) if answer.item.part.is_code else " ".join(text.split())
+        alike[key][answer.mark, answer.item.comment].append(answer)
+    groups = []
+    for key in sorted(alike, key=lambda key: (key.casefold(), key)):
+        lines = []
+        for (mark, comment), same in alike[key].items():
+            pinned = {
+                "lesson": lesson,
+                "cell": same[0].item.part.cell,
+                "answers": {answer.student: answer_digest(answer.item.answer) for answer in same},
+                "mark": mark,
+                "comment": comment,
+            }
+            code = make_code(json.dumps([seed, pinned]))
+            _add(db, sheet_rows, {"code": code}, **pinned)
+            lines.append(Line(code, same[0].item.answer, len(same), mark, comment))
+        groups.append(sorted(lines, key=lambda line: line.code))
+    return groups
+
+
+def _share_out(groups: list[list[Line]], markers: int) -> list[list[Line]]:
+    """Deal out the answers that still need a mark first, so that the work left is even."""
+    groups = sorted(groups, key=lambda lines: all(line.mark is not None for line in lines))
+    hands = range(min(markers, len(groups)))
+    return [[line for lines in groups[hand::markers] for line in lines] for hand in hands]
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def _present_digest(db: Any, path: Path) -> str | None:
+    """Only a file that is byte for byte as we wrote it may be replaced."""
+    if not path.exists():
+        return None
+    found = db.scalar(select(sheet_files.c.content_digest).filter_by(file_digest=_digest(path.read_bytes())))
+    if found is None:
+        raise CourseError(f"{path} may hold a marker's work, so no sheet was written. Give --out a new folder.")
+    return str(found)
+
+
+def _add(db: Any, table: Any, key: dict[str, str], **values: Any) -> None:
+    if db.execute(select(table).filter_by(**key)).first() is None:
+        db.execute(table.insert(), key | values)

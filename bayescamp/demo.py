@@ -2,15 +2,23 @@
 
 from pathlib import Path
 
+from nbformat import NotebookNode
+
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text
+from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.new_course import create_course
-from bayescamp.samples import sample_class
+from bayescamp.samples import declared_cells, filled_in, sample_class, solved_cells
 
 LESSONS = 4
 _MARKER = "DEMO.txt"
+# A slip that the lesson does not declare: the highest score's own term, exp(0), is counted twice.
+_UNEXPLAINED = """import math
+
+def log_sum_exp(scores):
+    top = max(scores)
+    return top + math.log(1 + sum(math.exp(score - top) for score in scores))"""
 
 
 def demo_course(folder: Path) -> Course:
@@ -20,9 +28,27 @@ def demo_course(folder: Path) -> Course:
     course = create_course(folder)
     for name in course.lessons[:LESSONS]:
         lesson = Lesson.read(course, name)
-        for student, notebook in sample_class(lesson).items():
+        # Only the last lesson to be graded has more students, so that the others do not list them as missing.
+        more = _more_students(lesson) if name == course.lessons[LESSONS - 1] else {}
+        for student, notebook in (sample_class(lesson) | more).items():
             files.write(course.root / "submitted" / student / name / lesson.path.name, notebook_text(notebook))
     files.write(
         course.root / _MARKER, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n"
     )
     return course
+
+
+def _more_students(lesson: Lesson) -> dict[str, NotebookNode]:
+    """What a report is for: a mistake that several share, a wrong answer with no hint, and a notebook to repair."""
+    handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
+    exercise = next(exercise for exercise in lesson.exercises if exercise.name == "log_sum_exp")
+    slip = solved | declared_cells({exercise: exercise.mistakes[0]})
+    stripped = filled_in(handout, slip)
+    for cell in stripped.cells:
+        cell.metadata = {}
+    return {
+        "sample-same-slip-1": filled_in(handout, slip),
+        "sample-same-slip-2": filled_in(handout, slip),
+        "sample-repaired": stripped,
+        "sample-unexplained": filled_in(handout, solved | {exercise.name: _UNEXPLAINED}),
+    }

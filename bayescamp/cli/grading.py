@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from bayescamp.cli.common import HERE, CourseOption, changing_records, console
+from bayescamp.cli.reporting import report
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 
@@ -51,7 +52,7 @@ def grade(
 
 
 def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
-    """Make a course with a small sample class, grade it, and say where to look.
+    """Make a course with a small sample class, grade it, report on it, and say where to look.
 
     Example: bayescamp demo demo
     """
@@ -63,3 +64,5 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
     console.print("\nOpen the feedback that names each mistake:")
     for lesson in lessons:
         console.print(f"  {folder / 'feedback' / 'sample-mistakes' / lesson / f'{lesson}.html'}")
+    console.print()
+    report(lessons[-1], folder=course.root)

@@ -25,6 +25,11 @@ def test_demo_prints_the_scores_and_its_feedback_names_each_mistake(tmp_path):
         feedback = html.unescape((tmp_path / page).read_text(encoding="utf-8"))
         for exercise in Lesson.read(course, name).exercises[1::2]:
             assert max(" ".join(exercise.mistakes[0].__doc__.split()).split("`"), key=len).split("$")[0] in feedback
+    page = f"demo/reports/{course.lessons[3]}.html"
+    assert page in printed and "missing" not in printed
+    report = (tmp_path / page).read_text(encoding="utf-8")
+    assert "<b>not shifted</b></a>, made by 3 students" in report
+    assert "From sample-unexplained" in report and "Repaired: 1" in report
 
 
 @pytest.mark.parametrize(

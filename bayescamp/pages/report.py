@@ -1,0 +1,207 @@
+"""The instructor's page on a class: what to teach again, and who needs attention."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.lessons.outline import Part
+from bayescamp.pages import points, render
+from bayescamp.records.standing import Item, Ledger, Standing, Summary
+from bayescamp.records.tables import results
+from course_lib.checking.verdict import Verdict
+
+_VERY_LOW = 0.4
+_BANDS = 10
+# Diagnoses that say what was seen and not why. So does "raises X".
+_SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number"}
+_UNFINISHED = "left blank"
+_SHORT_OF_THE_TOP = "short of the top level"
+_RECORDS = ("solutions", "notebooks", "autograde_tests", "submitted", "autograded", "feedback")
+
+
+class Example(NamedTuple):
+    student: str
+    code: str
+    verdict: Verdict
+
+
+@dataclass
+class Cluster:
+    """Wrong answers to one exercise that share a named mistake, or that behave alike."""
+
+    part: Part
+    members: list[Example] = field(default_factory=list)
+
+    @property
+    def example(self) -> Example:
+        """The quickest to read."""
+        return min(self.members, key=lambda one: (sum(map(len, one.verdict.evidence.values())), len(one.code)))
+
+
+@dataclass
+class Tally:
+    """How the class did on one part. For a part marked by hand, only `blank`, `unmarked` and `marks` are kept."""
+
+    part: Part
+    points: float = 0
+    right: int = 0
+    wrong: int = 0
+    blank: int = 0
+    unmarked: int = 0
+    marks: list[float] = field(default_factory=list)
+    failing: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def hardest_groups(self) -> list[tuple[str, int]]:
+        """Empty where every wrong answer fails every group, which says nothing about the groups."""
+        if len(set(self.failing.values())) == 1 and max(self.failing.values()) == self.wrong:
+            return []
+        return [(group, count) for group, count in self.failing.most_common(3) if count]
+
+
+class Findings:
+    """Takes one student at a time, and keeps only their summary and wrong answers."""
+
+    def __init__(self, parts: Iterable[Part]) -> None:
+        self.tallies = {part.cell: Tally(part) for part in parts}
+        self.named: dict[tuple[str, str], Cluster] = {}
+        self.unexplained: dict[tuple[str, str], Cluster] = {}
+        self.everyone: list[Summary] = []
+        self.graded: list[Summary] = []
+        self.concerns: dict[str, list[tuple[Summary, str]]] = {
+            kind: [] for kind in ("Failed", "Stale", "Missing", "Very low", "Late", "Repaired", "Excused")
+        }
+
+    def add(self, standing: Standing, stale: bool, answers_known: bool) -> None:
+        """Stock nbgrader records no answers, so in work that it graded a blank cannot be told from a wrong answer."""
+        summary = standing.summary
+        self.everyone.append(summary)
+        if summary.status != "graded":
+            self.concerns[summary.status.capitalize()].append((summary, summary.reason))
+        if stale and standing.items and summary.status != "excused":
+            self.concerns["Stale"].append((summary, "The files have changed since they were graded."))
+        if summary.status not in ("graded", "repaired"):
+            return
+        self.graded.append(summary)
+        blanks = sum(self._count(summary.student, item, answers_known) for item in standing.items)
+        marked = [item for item in standing.items if item.score is not None]
+        earned, possible = sum(item.score or 0 for item in marked), sum(item.points for item in marked)
+        if earned < _VERY_LOW * possible:
+            reason = f"{points(earned)} of {points(possible)} points{' so far' if summary.unmarked else ''}"
+            left = f"; {blanks} of {len(standing.items)} answers blank" if blanks else ""
+            self.concerns["Very low"].append((summary, f"{reason}{left}."))
+        if summary.late_days:
+            self.concerns["Late"].append((summary, " ".join(summary.score_notes)))
+
+    def _count(self, student: str, item: Item, answers_known: bool) -> bool:
+        """Returns whether the answer is blank."""
+        tally, verdict = self.tallies[item.part.cell], item.verdict
+        tally.points = item.points
+        if verdict:
+            blank = verdict.status == "unwritten" or verdict.mistake == _UNFINISHED
+        else:
+            blank = answers_known and not item.answer and not item.score and not item.by_marker
+        if item.score is None:
+            tally.unmarked += 1
+            return False
+        if item.part.by_hand:
+            tally.blank += blank
+            tally.marks += [] if blank else [item.score]
+        elif item.score >= item.points if item.points or not verdict else verdict.status == "passed":
+            tally.right += 1
+            return False
+        elif blank:
+            tally.blank += 1
+        else:
+            tally.wrong += 1
+            if verdict and verdict.status == "failed":
+                tally.failing.update({group: int(not passed) for group, passed in verdict.groups.items()})
+                self._cluster(item.part, Example(student, item.answer, verdict))
+        return blank
+
+    def _cluster(self, part: Part, wrong: Example) -> None:
+        verdict = wrong.verdict
+        if verdict.mistake == _SHORT_OF_THE_TOP:
+            return
+        is_symptom = verdict.mistake in _SYMPTOMS or verdict.mistake.startswith("raises ")
+        if verdict.hint and verdict.certain and not is_symptom:
+            clusters, key = self.named, verdict.mistake
+        else:  # with no results to compare, only the same code shows that two answers are alike
+            clusters, key = self.unexplained, verdict.behaviour or wrong.code.strip() or wrong.student
+        clusters.setdefault((part.cell, key), Cluster(part)).members.append(wrong)
+
+
+def _commonest_first(clusters: Iterable[Cluster]) -> list[Cluster]:
+    return sorted(clusters, key=lambda cluster: -len(cluster.members))
+
+
+def _distribution(findings: Findings) -> dict[str, Any] | None:
+    """Final scores; but while some answers await a mark those would mislead, so then the points for code."""
+    graded = findings.graded
+    code_only = any(one.unmarked for one in graded)
+    if code_only:
+        scores = [one.code_score for one in graded]
+    else:
+        scores = [one.score for one in findings.everyone if one.score is not None]
+    top = scores and (graded[0].max_code_score if code_only else findings.everyone[0].max_score)
+    if not top:
+        return None
+    bands = Counter(max(0, min(_BANDS - 1, int(round(_BANDS * score / top, 6)))) for score in scores)
+    return {
+        "code_only": code_only,
+        "top": top,
+        "median": statistics.median(scores),
+        "lowest": min(scores),
+        "highest": max(scores),
+        "bands": [bands[band] for band in range(_BANDS)],
+    }
+
+
+def report_page(ledger: Ledger) -> str:
+    findings = Findings(ledger.outline.parts)
+    recorded = set(ledger.db.scalars(select(results.c.student).filter_by(lesson=ledger.lesson)))
+    for standing in ledger.standings():
+        student = standing.summary.student
+        findings.add(standing, ledger.is_stale(student), student in recorded)
+    exercises = [tally for tally in findings.tallies.values() if not tally.part.by_hand]
+    urgent = {kind: rows for kind, rows in findings.concerns.items() if rows}
+    quiet = {kind: urgent.pop(kind) for kind in ("Repaired", "Excused") if kind in urgent}
+    return render(
+        "report.html",
+        title=ledger.outline.title,
+        lesson=ledger.lesson,
+        takes_mistakes=ledger.course.tests(ledger.lesson).is_file(),
+        class_size=len(findings.everyone),
+        graded=len(findings.graded),
+        scores=_distribution(findings),
+        exercises=exercises,
+        hardest=max(exercises, key=lambda tally: (tally.wrong + tally.blank, tally.wrong), default=None),
+        questions=[tally for tally in findings.tallies.values() if tally.part.by_hand],
+        mistakes=_commonest_first(findings.named.values()),
+        unexplained=_commonest_first(findings.unexplained.values()),
+        urgent=urgent,
+        quiet=quiet,
+        needy=len({summary.student for rows in urgent.values() for summary, _ in rows}),
+        unmarked=sum(one.unmarked for one in findings.graded),
+        untimed=sum(one.untimed for one in findings.graded),
+        by_stock=sum(one.student not in recorded for one in findings.graded),
+        very_low=round(100 * _VERY_LOW),
+    )
+
+
+def report_path(course: Course, lesson: str, out: Path | None = None) -> Path:
+    """Where the page goes: never over a record, or among files that students get."""
+    path = out or course.root / "reports" / f"{lesson}.html"
+    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
+        raise CourseError(f"The report is a web page, so {path} will not do. Name a file that ends in .html.")
+    for folder in _RECORDS:
+        if path.resolve().is_relative_to((course.root / folder).resolve()):
+            raise CourseError(f"{path} is among the course's own files, in {folder}/. Choose another place.")
+    return path

@@ -37,7 +37,7 @@ class Item:
 
 @dataclass(frozen=True)
 class Summary:
-    """`score` is final, lateness and adjustments included. It is None where there is no grade: that is never the same as 0."""
+    """`score` is final, lateness and adjustments included. None means no grade, which is never the same as 0."""
 
     student: str
     first_name: str

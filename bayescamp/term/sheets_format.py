@@ -21,7 +21,7 @@ from course_lib._tables import Grid, Row, TableError, fold, read_grid
 _WIDTHS = {"Code": 20, "Answer": 95, "Given by": 13, "Mark": 9, "Comment": 45}
 _CODE = re.compile(r"ANS-[A-Z2-7]{10}", re.IGNORECASE)
 _GIVEN_BY = re.compile(r"\d+ students?")
-_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)")
+_NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MOST_CHARACTERS = 16_000  # a cell holds 32,767, and an emoji counts as two
 _MOST_LINES = 26  # a row cannot be made taller
@@ -140,7 +140,7 @@ def read_sheet(path: Path) -> list[Entry]:
     width = len(headers[0].cells) if headers else Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     entries = []
     for row in rows:
-        typed, remark = row[mark].strip().removeprefix("'"), "" if comment is None else plain(row[comment])
+        typed, remark = fold(row[mark]).removeprefix("'"), "" if comment is None else plain(row[comment])
         if as_text(remark[1:]) == remark:
             remark = remark[1:]
         if _CODE.fullmatch(row[code].strip()) or typed or remark:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bayescamp.cli import authoring, deadlines, exporting, grading, learning, marking, reporting
+from bayescamp.cli import authoring, collecting, deadlines, exporting, grading, learning, marking, reporting
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -18,10 +18,14 @@ app = typer.Typer(
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
 for command in (grading.demo, authoring.init, authoring.build, grading.grade, exporting.export):
     app.command()(command)
-for command in (deadlines.due, deadlines.extend, deadlines.adjust):
-    app.command()(command)
+app.command()(deadlines.due)
+app.command()(deadlines.extend)
+app.command()(deadlines.adjust)
 app.command()(reporting.report)
 app.add_typer(marking.mark, name="mark")
+app.command()(collecting.roster)
+app.command()(collecting.collect)
+app.command("return")(exporting.return_feedback)
 
 
 def main() -> None:

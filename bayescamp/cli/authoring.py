@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from bayescamp.cli.common import HERE, CourseOption, console
+from bayescamp.cli.common import HERE, CourseOption, changing_records, console
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 
@@ -55,13 +55,23 @@ def build(
         )
 
 
-def init(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")]) -> None:
+def init(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    roster: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own table, or an LMS's gradebook.")] = None,
+) -> None:
     """Make a course of your own, with a secret seed, ready for nbgrader.
 
-    Example: bayescamp init my-course
+    Example: bayescamp init my-course --roster gradebook.csv
     """
     from bayescamp.new_course import create_course
+    from bayescamp.term.listing import count
+    from bayescamp.term.roster import enrol, read_roster
 
+    listed = read_roster(roster) if roster else None
     course = create_course(folder)
     console.print(f"Made a course with {len(course.lessons)} lessons in {folder}.")
+    if listed:
+        with changing_records(course) as gradebook:
+            enrol(gradebook.db, listed)
+        console.print(f"Its roster has {count(len(listed.people), 'student')}.")
     console.print("Hand out the folders in notebooks/. Keep solutions/ and autograde_tests/ to yourself.")

@@ -1,33 +1,115 @@
-"""The command that writes grades out."""
+"""Commands that write grades and feedback out."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bayescamp import files
-from bayescamp.cli.common import HERE, CourseOption, console
-from bayescamp.course import Course
+from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
+from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
+from bayescamp.term.listing import count
+
+_FORMATS = ("csv", "canvas", "moodle", "blackboard", "brightspace")
+_RECORDS = ("solutions", "notebooks", "autograde_tests", "submitted", "attempts", "autograded", "feedback", CONFIG)
+
+
+def _check_out(course: Course, out: Path, suffix: str, given: Path | None = None) -> None:
+    from bayescamp.records.gradebook import gradebook_file
+
+    taken = [*(course.root / name for name in _RECORDS), gradebook_file(course), given]
+    if any(path and out.resolve().is_relative_to(path.resolve()) for path in taken):
+        raise CourseError(f"--out {out} would overwrite the course's records or an input. Choose another place.")
+    if out.is_dir() or out.suffix.lower() in {".xlsx", ".xls", ".ipynb", ".db", ".lock", ".zip", ".csv"} - {suffix}:
+        raise CourseError(f"--out must name a {suffix} file, and {out} is not one.")
 
 
 def export(
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write.")],
-    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help="csv")] = "csv",
+    lessons: Annotated[
+        list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all with submissions or a deadline.")
+    ] = None,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(_FORMATS))] = "csv",
+    partial: Annotated[bool, typer.Option("--partial", help="Export to an LMS before grading is finished.")] = False,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The LMS's column for one lesson.")] = None,
+    worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle's, if `collect` had none.")] = None,
     folder: CourseOption = HERE,
 ) -> None:
-    """Write every student's score, status and reason, for each lesson that has been handed in.
+    """Write the grades: as a table with each status and reason, or as an LMS imports them.
 
-    Example: bayescamp export --out grades.csv
+    Example: bayescamp export 01 --format canvas --out grades.csv
     """
     from bayescamp.records.gradebook import open_gradebook
     from bayescamp.records.standing import Ledger
     from bayescamp.term.export import plain_csv
+    from bayescamp.term.lms_export import LmsExport
+    from bayescamp.term.spreadsheets import csv_text
+
+    course, form = Course.find(folder), form.lower()
+    if form not in _FORMATS:
+        raise CourseError(f"There is no format {form!r}. Use {', '.join(_FORMATS)}.")
+    if (worksheet and form != "moodle") or (column and form in ("csv", "moodle")):
+        raise CourseError("--worksheet is for moodle, and --column for canvas, blackboard and brightspace.")
+    _check_out(course, out, ".csv", worksheet)
+    with open_gradebook(course) as gradebook:
+        dated = {assignment.name for assignment in gradebook.assignments if assignment.duedate}
+        names = list(dict.fromkeys(map(course.lesson, lessons or []))) or [
+            lesson for lesson in course.lessons if lesson in dated or course.submissions(lesson)
+        ]
+        if not names and form != "csv":
+            raise CourseError("No lesson has submissions or a deadline yet. Run `bayescamp collect` first.")
+        if len(names) > 1 and (column or form == "moodle"):
+            raise CourseError(f"A worksheet or a column is for one lesson. Name one of: {', '.join(names)}.")
+        ledgers, lms = [Ledger(course, gradebook, name) for name in names], LmsExport(gradebook.db, form, partial)
+        if form == "moodle":
+            text = csv_text(lms.worksheet(ledgers[0], worksheet))
+        elif form != "csv":
+            text = csv_text(lms.gradebook(ledgers, column))
+        else:
+            changed = "The files have changed since they were graded."
+            text = plain_csv(
+                replace(one.summary, score_notes=(*one.summary.score_notes, changed))
+                if one.items and ledger.is_stale(one.summary.student)
+                else one.summary
+                for ledger in ledgers
+                for one in ledger.standings()
+            )
+    files.write(out, text)
+    for line in (*lms.notes, f"Wrote {out}."):
+        console.print(printable(line))
+
+
+def return_feedback(
+    lesson: Annotated[str, typer.Argument(metavar="LESSON", help="A folder's name, or its number.")],
+    out: Annotated[Path, typer.Option(metavar="ZIP", help="Where to write.")],
+    folder: CourseOption = HERE,
+) -> None:
+    """Zip up-to-date feedback, under the names that the LMS gave the submissions.
+
+    Example: bayescamp return 01 --out feedback-01.zip
+    """
+    from bayescamp.term.returning import feedback_zip
 
     course = Course.find(folder)
-    if form != "csv":
-        raise CourseError(f"There is no format {form!r}. Use csv.")
-    with open_gradebook(course) as gradebook:
-        ledgers = [Ledger(course, gradebook, lesson) for lesson in course.lessons if course.submissions(lesson)]
-        files.write(out, plain_csv(standing.summary for ledger in ledgers for standing in ledger.standings()))
-    console.print(f"Wrote {out}.")
+    lesson = course.lesson(lesson)
+    _check_out(course, out, ".zip")
+    if out.is_file() and not _is_feedback(out):
+        raise CourseError(f"{out} exists and is not feedback: it may be your download. Choose another name.")
+    with changing_records(course) as gradebook:
+        content, returned = feedback_zip(course, gradebook, lesson)
+    files.update(out, content)
+    unmarked = sum(one.unmarked for one in returned)
+    console.print(f"Wrote feedback for {count(len(returned), 'student')} to {out}.")
+    console.print(f"{count(unmarked, 'answer')} still unmarked." if unmarked else "Every answer is marked.")
+
+
+def _is_feedback(path: Path) -> bool:
+    from zipfile import BadZipFile, ZipFile
+
+    try:
+        with ZipFile(path) as archive:
+            return all(name.endswith(".html") for name in archive.namelist())
+    except BadZipFile:
+        return not path.stat().st_size

@@ -103,6 +103,34 @@ marks_replaced = Table(
     Column("replaced_at", DateTime, nullable=False),
 )
 
+# Who a roster has listed, with the identifiers that nbgrader's table has no place for.
+people = Table(
+    "bayescamp_person",
+    _tables,
+    _key("student"),
+    Column("known_as", JSON, nullable=False),
+    Column("cells", JSON, nullable=False),
+)
+
+# What an LMS needs back: its gradebook's columns, or a lesson's worksheet. `lesson` is empty for the roster's.
+lms_forms = Table("bayescamp_lms_form", _tables, _key("system"), _key("lesson"), Column("rows", JSON, nullable=False))
+
+# Each attempt that was collected. `serial` is the LMS's order, and `packed` the date of its files in the zip.
+attempts = Table(
+    "bayescamp_attempt",
+    _tables,
+    Column("id", Integer, primary_key=True),
+    Column("lesson", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("digest", String(64), nullable=False),
+    Column("system", String(16), nullable=False),
+    Column("who", Text, nullable=False),
+    Column("feedback", Text, nullable=False),
+    Column("serial", String(32), nullable=False),
+    Column("packed", String(32), nullable=False),
+    Column("counts", Boolean, nullable=False),
+)
+
 
 def prepare(db: Any) -> None:
     """Add the tables that the gradebook lacks. One from a newer Bayescamp is left untouched."""

@@ -1,0 +1,85 @@
+"""Commands that bring the class and its work in."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayescamp.cli.common import HERE, CourseOption, changing_records, complain, console, printable
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.term.listing import count, some
+
+_OUTCOMES = {
+    "replaced": "Handed in again (earlier attempts are in attempts/)",
+    "earlier": "Older than what is filed, so kept in attempts/",
+    "retimed": "Given a new time",
+}
+
+
+def roster(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or .xlsx: your own, or an LMS's gradebook.")],
+    folder: CourseOption = HERE,
+) -> None:
+    """Add students and update their details. Nobody is ever deleted.
+
+    Example: bayescamp roster gradebook.csv
+    """
+    from bayescamp.term.roster import enrol, read_roster
+
+    course, listed = Course.find(folder), read_roster(file)
+    with changing_records(course) as gradebook:
+        added, gone = enrol(gradebook.db, listed)
+    console.print(f"{count(len(listed.people), 'student')} listed, {len(added)} new{': ' * bool(added)}{some(added)}.")
+    if gone:
+        console.print(printable(f"No longer listed, and kept with their work: {', '.join(gone)}."))
+
+
+def collect(
+    lesson: Annotated[str, typer.Argument(metavar="LESSON", help="A folder's name, or its number.")],
+    source: Annotated[Path, typer.Argument(metavar="ZIP_OR_DIR", help="An LMS's download, or students' folders.")],
+    times: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A table of student and time, or Moodle's worksheet.")
+    ] = None,
+    zone: Annotated[
+        str | None, typer.Option("--timezone", metavar="ZONE", help="Of these times; by default, the course's.")
+    ] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """File a download under submitted/STUDENT/LESSON/. The latest attempt counts, and the others are kept.
+
+    Exits with 1 if a file was left unfiled; all the others have been filed.
+
+    Example: bayescamp collect 01 submissions.zip --times times.csv
+    """
+    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+    from bayescamp.term.clock import course_zone
+    from bayescamp.term.collecting import Collector
+
+    course = Course.find(folder)
+    lesson = course.lesson(lesson)
+    try:
+        named = ZoneInfo(zone) if zone else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise CourseError(f"There is no time zone {zone!r}. Use a name such as Europe/London or UTC.") from None
+    with changing_records(course) as gradebook:
+        done = Collector(course, gradebook.db, lesson, named or course_zone(gradebook.db)).collect(source, times)
+    filed = len(done.filed["new"]) + len(done.filed["replaced"])
+    lines = [f"{lesson}: filed {count(filed, 'submission')}; {len(done.filed['unchanged'])} collected before."]
+    lines += [f"{_OUTCOMES[kind]}: {some(who)}." for kind, who in done.filed.items() if who and kind in _OUTCOMES]
+    if done.untimed:
+        lines.append(
+            f"The download holds no times for {some(done.untimed)}, so they cannot be late. "
+            "Collect it again with --times FILE: a table of student and time, or Moodle's worksheet."
+        )
+    if done.stray_times:
+        lines.append(f"These times are for nobody on the roster: {some(done.stray_times)}.")
+    if filed or done.filed["retimed"]:
+        lines.append(f"Next: bayescamp grade {lesson}")
+    for line in lines:
+        console.print(printable(line))
+    for name, why in done.unfiled:
+        complain(printable(f"Not filed: {name}: {why}."))
+    if done.unfiled:
+        raise typer.Exit(1)

@@ -1,0 +1,55 @@
+"""Blackboard. Students go by username, and a column by the id at the end of its title."""
+
+import re
+from datetime import datetime
+from pathlib import PurePosixPath
+
+from bayescamp.lms.shapes import Column, Person, Upload, cell, number, serial_of
+from bayescamp.term.spreadsheets import as_number, as_text
+
+NAME, EXCUSED = "blackboard", ""
+_IDENTITY = ["Last Name", "First Name", "Username", "Student ID"]
+_FILE = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
+
+
+def is_roster(header: list[str]) -> bool:
+    ours = header[:4] == [title.lower() for title in _IDENTITY] or any("[total pts:" in title for title in header)
+    return ours and "username" in header
+
+
+def person(cells: dict[str, str]) -> Person:
+    kept = {title: cell(cells, title) for title in _IDENTITY}
+    last, first, username, student = kept.values()
+    return Person(username, first, last, {"username": username, "number": student}, {NAME: kept})
+
+
+def column(title: str, below: str) -> Column | None:
+    found = re.fullmatch(r"(.+?) *(?:\[Total Pts: (\S+)[^]]*\])? *\|\d+", title.strip())
+    return Column(found[1], title, number(found[2] or "")) if found else None
+
+
+def upload(path: PurePosixPath) -> Upload | None:
+    """Title_username_attempt_YYYY-MM-DD-HH-MM-SS_name, or that with .txt for the receipt. `who` is Title_username."""
+    if not (found := _FILE.fullmatch(path.name)):
+        return None
+    try:
+        time = datetime.strptime(found[2], "%Y-%m-%d-%H-%M-%S")
+    except ValueError:
+        return None
+    return Upload(NAME, found[1], found[3] or "", f"{path.stem}.html", time=time, serial=serial_of(time))
+
+
+def title_of(uploads: list[Upload]) -> str:
+    """What all the names begin with. Titles and usernames can both hold underscores, so one name does not tell."""
+    words = [one.who.split("_")[:-1] for one in uploads]
+    shared = next((at for at, same in enumerate(zip(*words)) if len(set(same)) > 1), min(map(len, words)))
+    return "_".join(words[0][:shared])
+
+
+def grade_rows(people: list[Person], columns: list[Column]) -> list[list[str]]:
+    rows = [_IDENTITY + [one.title or f"{one.name} [Total Pts: {as_number(one.points)} Score]" for one in columns]]
+    for one in people:
+        ours = [one.last_name, one.first_name, one.known_as.get("username", one.id), one.known_as.get("number", "")]
+        who = [one.cells[NAME][title] for title in _IDENTITY] if NAME in one.cells else ours
+        rows.append([*map(as_text, who), *(each.grades.get(one.id, "") for each in columns)])
+    return rows

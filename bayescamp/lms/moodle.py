@@ -1,0 +1,70 @@
+"""Moodle. A participant id is not the user's, and differs by assignment: only its worksheet explains it."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from bayescamp.errors import CourseError
+from bayescamp.lms.shapes import Person, Upload, cell, number, split_name, squeezed
+from bayescamp.term.spreadsheets import as_text
+
+NAME, EXCUSED = "moodle", ""
+_PART = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext))(?:(_)(.*))?")
+
+
+def is_roster(header: list[str]) -> bool:
+    return {"identifier", "grade"} <= set(header) or {"identifier", "last modified (submission)"} <= set(header)
+
+
+def person(cells: dict[str, str]) -> Person:
+    titles = {"username": "Username", "number": "ID number", "email": "Email address"}
+    known = {kind: cell(cells, title) for kind, title in titles.items()}
+    return Person(next(filter(None, known.values()), ""), *split_name(cell(cells, "Full name")), known)
+
+
+def upload(path: PurePosixPath) -> Upload | None:
+    """Full Name_participantid_assignsubmission_file[_]/name, or with _name in place of the folder."""
+    for at, part in enumerate(path.parts):
+        if (found := _PART.fullmatch(part)) and (file := "/".join(filter(None, (found[5], *path.parts[at + 1 :])))):
+            prefix = f"{found[1]}_" if found[5] else f"{part}/"
+            return Upload(NAME, found[3], file, f"{prefix}{PurePosixPath(file).stem}.html", found[2])
+    return None
+
+
+def participant(row: dict[str, str]) -> str:
+    return re.sub(r"\D", "", cell(row, "Identifier"))
+
+
+def submitted_at(row: dict[str, str]) -> str:
+    return cell(row, "Last modified (submission)").strip("-")
+
+
+@dataclass
+class Worksheet:
+    """An assignment's grading worksheet."""
+
+    rows: list[dict[str, str]]
+
+    def explains(self, uploads: list[Upload]) -> bool:
+        """Whether it is the worksheet of the assignment that these files were handed in to."""
+        names = {participant(row): squeezed(cell(row, "Full name")) for row in self.rows}
+        listed = [(names[one.who], squeezed(one.full_name)) for one in uploads if one.who in names]
+        return bool(listed) and all(ours in ("", theirs) or theirs == "participant" for ours, theirs in listed)
+
+    @property
+    def points(self) -> float | None:
+        return number(cell(self.rows[0], "Maximum grade"))
+
+    def filled_in(self, grades: dict[str, str]) -> list[list[str]]:
+        """`grades` goes by participant. Moodle compares "Last modified (grade)" with its own, so that is kept."""
+        titles = list(self.rows[0])
+        if not {"grade", "lastmodifiedgrade"} <= set(map(squeezed, titles)):
+            raise CourseError("The worksheet lacks Grade or Last modified (grade). Download it from Moodle again.")
+
+        def written(row: dict[str, str], title: str) -> str:
+            if squeezed(title) == "grade":
+                return grades.get(participant(row), "")
+            is_moodles_own = row[title] == "-" or squeezed(title) == "feedbackcomments"
+            return row[title] if is_moodles_own else as_text(row[title])
+
+        return [titles, *([written(row, title) for title in titles] for row in self.rows)]

@@ -1,0 +1,106 @@
+"""Filing an attempt. The latest is in submitted/STUDENT/LESSON/, and the others in attempts/STUDENT/LESSON/N/."""
+
+import hashlib
+import itertools
+import tempfile
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Literal
+
+from sqlalchemy import select
+
+from bayescamp import files
+from bayescamp.course import Course
+from bayescamp.grading.repair.reading import BOOKKEEPING
+from bayescamp.lms.shapes import Upload
+from bayescamp.records.results import submission_time
+from bayescamp.records.tables import attempts
+
+Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    student: str
+    upload: Upload
+    files: dict[str, bytes]
+    time: datetime | None
+    packed: str
+
+
+def counting(db: Any, lesson: str) -> dict[str, Any]:
+    """The record of each student's latest attempt."""
+    return {row.student: row for row in db.execute(select(attempts).filter_by(lesson=lesson, counts=True))}
+
+
+def _digest(contents: dict[str, bytes]) -> str:
+    parts = sorted(f"{name} {hashlib.sha256(content).hexdigest()}" for name, content in contents.items())
+    return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
+
+
+def _digest_on_disk(folder: Path) -> str:
+    found = {path.relative_to(folder).as_posix(): path for path in files.visible_files(folder)}
+    return _digest({name: path.read_bytes() for name, path in found.items() if name not in BOOKKEEPING})
+
+
+def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> Filed:
+    folder, upload = course.root / "submitted" / attempt.student / lesson, attempt.upload
+    key = {"lesson": lesson, "student": attempt.student}
+    rows, digest = db.execute(select(attempts).filter_by(**key)).all(), _digest(attempt.files)
+    current, seen = next((row for row in rows if row.counts), None), [row for row in rows if row.digest == digest]
+    lead = 0
+    if current and current.system == upload.system and upload.serial and int(current.serial):
+        lead = upload.serial - int(current.serial)
+    outcome: Filed
+    if not folder.is_dir():
+        outcome = "new"
+    elif current in seen or _digest_on_disk(folder) == digest:  # a copy that was mended by hand stays
+        retimed = lead >= 0 and attempt.time not in (None, submission_time(folder))
+        outcome = "retimed" if retimed else "unchanged"
+    elif lead > 0 or (lead == 0 and _is_later(attempt, submission_time(folder), current, seen)):
+        outcome = "replaced"
+    else:
+        outcome = "unchanged" if seen else "earlier"
+
+    kept = course.root / "attempts" / attempt.student / lesson
+    if outcome == "retimed":
+        _stamp(folder, attempt.time)
+    elif outcome != "unchanged":
+        with tempfile.TemporaryDirectory(dir=course.root, prefix=".collecting-") as scratch:
+            staged = Path(scratch, lesson)
+            for name, content in attempt.files.items():
+                files.write(staged / name, content)
+            _stamp(staged, attempt.time)
+            if outcome == "replaced":
+                folder.rename(_next_place(kept))
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            staged.rename(_next_place(kept) if outcome == "earlier" else folder)
+    counts = outcome != "earlier" and (outcome != "unchanged" or not seen or lead > 0) and lead >= 0
+    if counts := counts or outcome == "new":
+        db.execute(attempts.update().filter_by(**key).values(counts=False))
+    if counts or not seen:
+        named = upload if upload.system or not current else current  # a copy filed by hand keeps the LMS's name
+        origin = {"system": named.system, "who": named.who, "feedback": named.feedback, "serial": str(named.serial)}
+        db.execute(attempts.insert().values(key | origin | dict(digest=digest, packed=attempt.packed, counts=counts)))
+    db.commit()
+    return outcome
+
+
+def _is_later(attempt: Attempt, time: datetime | None, current: Any, seen: list[Any]) -> bool:
+    """Where the LMS gives no order: by time, then by the dates in the zips. Failing both, what is new is later."""
+    if any(row.packed == attempt.packed and (row.packed or row is current) for row in seen):
+        return False
+    if attempt.time and time and attempt.time != time:
+        return attempt.time > time
+    return not seen and not (current and attempt.packed and attempt.packed < current.packed)
+
+
+def _stamp(folder: Path, time: datetime | None) -> None:
+    if time:
+        files.write(folder / "timestamp.txt", f"{time:%Y-%m-%d %H:%M:%S.%f} UTC")
+
+
+def _next_place(kept: Path) -> Path:
+    kept.mkdir(parents=True, exist_ok=True)
+    return next(kept / str(number) for number in itertools.count(1) if not (kept / str(number)).exists())

@@ -1,0 +1,159 @@
+"""From a download to submitted/: every file is either filed or listed by name."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+from datetime import datetime, tzinfo
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.grading.limits import Limits
+from bayescamp.lms import blackboard, brightspace, canvas, moodle
+from bayescamp.lms.shapes import Person, Upload
+from bayescamp.records import people
+from bayescamp.records.results import submission_time
+from bayescamp.term.attempts import Attempt, Filed, file_attempt
+from bayescamp.term.clock import to_utc
+from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, open_download, safe_name, unpacked
+from bayescamp.term.owners import Owners
+from bayescamp.term.times import read_times, times_in
+
+Files = list[tuple[Entry, Upload]]
+
+
+@dataclass
+class Collected:
+    filed: defaultdict[Filed, list[str]] = field(default_factory=lambda: defaultdict(list))
+    unfiled: list[tuple[str, str]] = field(default_factory=list)
+    untimed: list[str] = field(default_factory=list)
+    stray_times: list[str] = field(default_factory=list)
+
+
+class Collector:
+    def __init__(self, course: Course, db: Any, lesson: str, zone: tzinfo) -> None:
+        self.course, self.db, self.lesson, self.zone = course, db, lesson, zone
+        self.owners, self.result = Owners(people.everyone(db), not people.has_roster(db)), Collected()
+        self.megabytes = Limits.of(course.config).file_megabytes
+
+    def collect(self, source: Path, times_file: Path | None) -> Collected:
+        """Whatever could stop the command is checked before the first file is written."""
+        if self.course.root.is_relative_to(source.resolve()) or source.resolve().is_relative_to(
+            self.course.root / "submitted"
+        ):
+            raise CourseError(f"{source} holds the course's own files. Give the download's zip or folder.")
+        sheet = read_times(times_file) if times_file else None
+        with open_download(source) as entries:
+            if times_file:
+                entries = [one for one in entries if (source / one.path).resolve() != times_file.resolve()]
+            if not entries:
+                raise CourseError(f"{source} holds no files. Download it again.")
+            found = self._named(entries)
+            self._use_worksheet(found, list(sheet.rows.values()) if sheet and moodle.is_roster(sheet.header) else [])
+            times, self.result.stray_times = times_in(sheet, self.owners, self.zone) if sheet else ({}, [])
+            for student, files in sorted(self._by_student(found).items()):
+                self._file(student, files, times.get(student))
+        self.db.commit()
+        return self.result
+
+    def _leave(self, entry: Entry, why: object) -> None:
+        self.result.unfiled.append((str(entry.path), str(why)))
+
+    def _named(self, entries: list[Entry]) -> Files:
+        found, paths = [], [entry.path for entry in entries]
+        from_brightspace = any(map(brightspace.upload, paths))
+        for entry in entries:
+            if from_brightspace and entry.path.name == brightspace.INDEX and not brightspace.upload(entry.path):
+                continue
+            try:
+                entry.check()
+                found.append((entry, self.owners.read(entry.path, self.lesson, paths)))
+            except Unfit as why:
+                self._leave(entry, why)
+        return found
+
+    def _use_worksheet(self, found: Files, given: list[dict[str, str]]) -> None:
+        """The one given, or an earlier one or the roster if that is this assignment's. It is kept for `export`."""
+        uploads = [upload for _, upload in found if upload.system == moodle.NAME]
+        if given and uploads and not moodle.Worksheet(given).explains(uploads):
+            raise CourseError("The worksheet's participants are not the download's. Give this assignment's own.")
+        stored = (people.form(self.db, moodle.NAME, lesson) for lesson in (self.lesson, ""))
+        if rows := given or next((rows for rows in stored if rows and moodle.Worksheet(rows).explains(uploads)), []):
+            self.owners.participants = {moodle.participant(row): row for row in rows}
+            people.keep_form(self.db, moodle.NAME, rows, self.lesson)
+
+    def _by_student(self, found: Files) -> dict[str, Files]:
+        titled = [upload for _, upload in found if upload.system == blackboard.NAME]
+        title, by_student = blackboard.title_of(titled) if titled else "", defaultdict(list)
+        for entry, upload in found:
+            try:
+                student = self.owners.of_upload(upload, title) if upload.system else upload.who
+                by_student[student].append((entry, upload))
+            except Unfit as why:
+                self._leave(entry, why)
+        for student, files in list(by_student.items()):
+            if len({upload.who for _, upload in files if upload.full_name}) > 1:
+                for entry, _ in by_student.pop(student):
+                    self._leave(entry, f"two people in the download have {student}'s name. Add the other to the roster")
+        return by_student
+
+    def _file(self, student: str, files: Files, given: datetime | None) -> None:
+        attempts = _attempts(files)
+        for group in attempts:
+            if not (contents := self._contents(group)):
+                continue
+            upload = max((one for _, one in group), key=lambda one: (one.file.endswith(".ipynb"), one.serial))
+            time = to_utc(upload.time, self.zone) if upload.time else None
+            time = (given if group is attempts[-1] else None) or time
+            serial, packed = max(one.serial for _, one in group), max(entry.packed for entry, _ in group)
+            attempt = Attempt(student, replace(upload, serial=serial), contents, time, packed)
+            person = self.owners.people.setdefault(student, Person(student))
+            if upload.system in (canvas.NAME, brightspace.NAME):
+                person.known_as[upload.system] = upload.who
+            people.save(self.db, person)
+            outcome = file_attempt(self.course, self.db, self.lesson, attempt)
+            if group is attempts[-1]:
+                self.result.filed[outcome].append(student)
+        folder = self.course.root / "submitted" / student / self.lesson
+        if folder.is_dir() and submission_time(folder) is None:
+            self.result.untimed.append(student)
+
+    def _contents(self, group: Files) -> dict[str, bytes]:
+        contents: dict[str, bytes] = {}
+        for entry, upload in sorted(group, key=lambda one: not one[1].file.endswith(".ipynb")):
+            try:
+                if not upload.file:
+                    if len(group) == 1:
+                        raise Unfit("it is only a receipt: no file came with this attempt")
+                    continue
+                inside = unpacked(upload.file, entry.read(self.megabytes), self.megabytes)
+                size = sum(map(len, contents.values())) + sum(len(content) for _, content in inside)
+                if len(contents) + len(inside) > MOST_FILES or size > 4 * self.megabytes * 1_000_000:
+                    raise Unfit(f"the submission has more than {MOST_FILES} files or {4 * self.megabytes:g} MB")
+            except Unfit as why:
+                self._leave(entry, why)
+                continue
+            for name, content in inside:
+                if contents.get(name := safe_name(name)) != content:
+                    contents[_free_name(name, contents)] = content
+        return contents
+
+
+def _attempts(files: Files) -> list[Files]:
+    """One student's files, by attempt, earliest first."""
+    latest = {upload.slot: upload.serial for _, upload in sorted(files, key=lambda one: one[1].serial)}
+    groups = defaultdict(list)
+    for entry, upload in files:
+        is_apart = upload.time or (upload.slot and upload.serial < latest[upload.slot])
+        groups[(0, upload.serial) if is_apart else (1, 0)].append((entry, upload))
+    return [groups[key] for key in sorted(groups)]
+
+
+def _free_name(name: str, taken: dict[str, bytes]) -> str:
+    """Not that of another file or folder, even where case does not count."""
+    others = [f"{other.casefold()}/" for other in taken]
+    path, copy = PurePosixPath(name), 1
+    while any(other.startswith(mine := f"{name.casefold()}/") or mine.startswith(other) for other in others):
+        copy += 1
+        name = f"{path.stem} ({copy}){path.suffix}"
+    return name

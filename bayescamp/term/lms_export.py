@@ -1,0 +1,113 @@
+"""Grades as an LMS imports them. No grade is an empty cell, and whatever the file cannot say goes in `notes`."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from bayescamp.errors import CourseError
+from bayescamp.lms import SYSTEMS, moodle
+from bayescamp.lms.shapes import Column, Person, squeezed
+from bayescamp.records import people
+from bayescamp.records.standing import Ledger
+from bayescamp.term.attempts import counting
+from bayescamp.term.downloads import Unfit
+from bayescamp.term.listing import count, some
+from bayescamp.term.owners import Owners
+from bayescamp.term.spreadsheets import as_number
+from bayescamp.term.student_tables import read_sheet
+
+
+@dataclass
+class LmsExport:
+    db: Any
+    system: str
+    partial: bool
+    notes: list[str] = field(default_factory=list)
+
+    def gradebook(self, ledgers: list[Ledger], title: str | None) -> list[list[str]]:
+        known = [Column(**column) for column in people.form(self.db, self.system) or []]
+        columns = [self._filled(self._column(known, ledger, title), ledger) for ledger in ledgers]
+        if len({column.title or column.name for column in columns}) < len(columns):
+            raise CourseError("Two lessons fit the same column. Export each by itself, with --column.")
+        everyone = people.everyone(self.db)
+        students = sorted({student for column in columns for student in column.grades})
+        return SYSTEMS[self.system].grade_rows([everyone.get(one) or Person(one) for one in students], columns)
+
+    def worksheet(self, ledger: Ledger, path: Path | None) -> list[list[str]]:
+        rows = people.form(self.db, moodle.NAME, ledger.lesson)
+        if path:
+            rows = list(read_sheet(path, moodle.is_roster, "Identifier and Grade, as Moodle writes it").rows.values())
+        if not rows:
+            raise CourseError(f"Moodle needs the grading worksheet of {ledger.lesson}. Give it with --worksheet FILE.")
+        sheet, owners = moodle.Worksheet(rows), Owners(people.everyone(self.db), is_open=False)
+        collected = {
+            row.who: row.student for row in counting(self.db, ledger.lesson).values() if row.system == "moodle"
+        }
+        if collected and not collected.keys() & set(map(moodle.participant, rows)):
+            raise CourseError(f"That is not the worksheet of {ledger.lesson}: its participants differ. Give its own.")
+        grades, placed = self._filled(Column(ledger.lesson, points=sheet.points), ledger).grades, {}
+        for row in rows:
+            with suppress(Unfit):
+                placed[moodle.participant(row)] = collected.get(moodle.participant(row)) or owners.of_row(row)
+        listed = list(placed.values())
+        if twice := sorted({student for student in listed if listed.count(student) > 1}):
+            raise CourseError(f"Several rows of the worksheet fit {some(twice)}. Give the roster their emails.")
+        if absent := [student for student, grade in grades.items() if grade and student not in listed]:
+            self.notes.append(f"Not in the worksheet, so their grades are left out: {some(absent, len(absent))}.")
+        return sheet.filled_in({participant: grades.get(student, "") for participant, student in placed.items()})
+
+    def _column(self, known: list[Column], ledger: Ledger, wanted: str | None) -> Column:
+        """The roster's column with the lesson's name or title, or that starts with "Lesson N"; or else a new one."""
+        names = {squeezed(name) for name in ([wanted] if wanted else [ledger.lesson, ledger.outline.title])}
+        found = [column for column in known if names & {squeezed(column.name), squeezed(column.title)}]
+        if not found and not wanted:
+            numbered = rf"(?i)lesson\W*0*{re.escape(ledger.lesson.partition('_')[0].lstrip('0') or '0')}\b"
+            found = [column for column in known if re.match(numbered, column.name)]
+        if len(found) == 1:
+            return replace(found[0], grades={})
+        if found or (wanted and known):
+            titles = some([repr(column.title) for column in found or known])
+            raise CourseError(f"Choose the column for {ledger.lesson} with --column, from: {titles}.")
+        if wanted and (column := SYSTEMS[self.system].column(wanted, "")):
+            return column
+        self.notes.append(
+            f"The roster has no column for {ledger.lesson}, so it gets a new one. --column names another."
+        )
+        return Column(wanted or ledger.lesson)
+
+    def _filled(self, column: Column, ledger: Ledger) -> Column:
+        lesson, excusal = ledger.lesson, SYSTEMS[self.system].EXCUSED
+        summaries = [standing.summary for standing in ledger.standings()]
+        excused = [one.student for one in summaries if one.status == "excused"]
+        stale = [one.student for one in summaries if one.status != "excused" and ledger.is_stale(one.student)]
+        current = [one for one in summaries if one.student not in stale]
+        failed = [one.student for one in current if one.status == "failed" and one.score is None]
+        unmarked = [one for one in current if one.unmarked and one.score is not None]
+        gaps = []
+        if stale:
+            gaps.append(f"the work of {some(stale)} is not graded as it stands (run `bayescamp grade {lesson}`)")
+        if failed:
+            gaps.append(f"the submission of {some(failed)} failed (mend it, or use `bayescamp adjust`)")
+        if unmarked:
+            answers = count(sum(one.unmarked for one in unmarked), "answer")
+            gaps.append(f"{answers} still unmarked, of {some([one.student for one in unmarked])}")
+        if gaps and not self.partial:
+            raise CourseError(f"{lesson} is not finished: {'; '.join(gaps)}. --partial exports it as it is.")
+        if gaps:
+            self.notes.append(f"{lesson} is partial: {'; '.join(gaps)}.")
+            self.notes.append("Unmarked answers add nothing yet; ungraded and failed work is left blank.")
+        ours = summaries[0].max_score if summaries else 0
+        column.points = column.points or ours
+        if (scale := column.points / ours if ours else 1) != 1:
+            self.notes.append(f"{lesson} is out of {ours:g} here and {column.points:g} there, so scores are scaled.")
+        column.grades = {one.student: as_number(one.score and one.score * scale) for one in current}
+        column.grades |= dict.fromkeys(stale, "") | dict.fromkeys(excused, excusal)
+        if excused and not excusal:
+            self.notes.append(f"The file cannot excuse anyone. Do so for {lesson} by hand: {', '.join(excused)}.")
+        if missing := [one.student for one in current if one.status == "missing" and one.score is None]:
+            self.notes.append(f"{lesson} is left blank, not 0, for those who handed nothing in: {some(missing)}.")
+        if untimed := [one.student for one in current if one.untimed]:
+            self.notes.append(f"{lesson} has no time, and so no late penalty, for {some(untimed)}.")
+        return column

@@ -1,0 +1,158 @@
+import stat
+import zipfile
+
+import pytest
+from support.courses import TOY, invoke
+from support.downloads import WORKSHEET, collect, enrol, filed, written, zipped
+
+from bayescamp.course import CONFIG
+
+MORNING = "2026-12-25 09:05:00.000000 UTC"
+
+
+@pytest.mark.parametrize(
+    ("system", "name", "timed"),
+    [
+        ("canvas", "samplejrone_101_900_a_1.ipynb", False),
+        ("canvas", "submissions/samplejrone_LATE_101_900_a_1.ipynb", False),
+        ("moodle", "One Sample_31_assignsubmission_file/a_1.ipynb", False),
+        ("moodle", "all/One Sample_31_assignsubmission_file_/a_1.ipynb", False),
+        ("moodle", "One Sample_31_assignsubmission_file_a_1.ipynb", False),
+        ("blackboard", "My_title_007_attempt_2026-12-25-09-05-00_a_1.ipynb", True),
+        ("brightspace", "71-5 - One Sample - Dec 25, 2026 905 AM/a_1.ipynb", True),
+        ("brightspace", "71-5 - One Sample - Dec 25, 2026 905 AM - a_1.ipynb", True),
+        ("plain", "007/a_1.ipynb", False),
+        ("plain", f"all\\007\\{TOY}\\a_1.ipynb", False),
+    ],
+)
+def test_each_download_is_filed_and_repeating_changes_nothing(toy, system, name, timed):
+    enrol(toy, system)
+    members = {name: "work", f"__MACOSX/._{name}": "", ".DS_Store": ""}
+    members |= {"index.html": ""} if system == "brightspace" else {}
+    members |= {"My_title_007_attempt_2026-12-25-09-05-00.txt": "receipt"} if system == "blackboard" else {}
+    for expected in ("filed 1 submission;", "filed 0 submissions; 1 collected before"):
+        code, printed = collect(toy, members)
+        assert code == 0 and expected in printed and ("holds no times" in printed) != timed
+        assert filed(toy) == {"007/a_1.ipynb": "work"} | ({"007/timestamp.txt": MORNING} if timed else {})
+    assert filed(toy, "attempts") == {}
+
+
+def test_without_a_roster_the_ids_are_taken_as_they_come(toy):
+    assert collect(toy, {"a.ipynb": "a", f"b/{TOY}.ipynb": "b", f"x/c/{TOY}/n.ipynb": "c"})[0] == 0
+    assert filed(toy) == {"a/a.ipynb": "a", f"b/{TOY}.ipynb": "b", "c/n.ipynb": "c"}
+    assert collect(toy, {"all/d.ipynb": "", f"{TOY}.ipynb": ""})[1].count("Not filed") == 2
+
+
+def test_what_cannot_be_filed_is_named_and_the_rest_is_filed(toy, tmp_path):
+    enrol(toy, "plain")
+    with (toy.root / CONFIG).open("a") as config:
+        config.write("\nc.Bayescamp.file_megabytes = 1\n")
+    link = zipfile.ZipInfo("007/link.ipynb")
+    link.external_attr = (stat.S_IFLNK | 0o777) << 16
+    bomb = zipped(tmp_path / "own.zip", {"big": "0" * 3_000_000}).read_bytes()
+    escape = zipped(tmp_path / "own.zip", {"../out.ipynb": ""}).read_bytes()
+    bad = {"007/../../out.ipynb": "", f"{tmp_path}/007/out.ipynb": "", "stranger.ipynb": "", "notes.txt": ""}
+    bad |= {"007/huge.ipynb": "0" * 1_000_001, "007/bomb.zip": bomb, "007/escape.zip": escape}
+    code, printed = collect(toy, bad | {link: "elsewhere", "twin_a.ipynb": "a", "twin_b/essay.pdf": "b"})
+    assert code == 1 and all(f"Not filed: {name}: " in printed for name in (*bad, link.filename))
+    assert filed(toy) == {"twin_a/twin_a.ipynb": "a", "twin_b/essay.pdf": "b"}
+    assert not list(tmp_path.rglob("out.ipynb"))
+
+
+def test_a_folder_is_collected_without_following_links(toy, tmp_path):
+    enrol(toy, "plain")
+    (folder := tmp_path / "in" / "007").mkdir(parents=True)
+    (folder / "a.ipynb").write_text("work")
+    (folder / "b.ipynb").symlink_to(toy.solution(TOY))
+    code, printed = invoke(toy, "collect", "1", folder.parent)
+    assert code == 1 and "b.ipynb: it is a link" in printed and filed(toy) == {"007/a.ipynb": "work"}
+
+
+def test_a_students_own_files_set_no_time_and_pose_as_nobody(toy, tmp_path):
+    enrol(toy, "canvas")
+    own = zipped(tmp_path / "own.zip", {"work/a.ipynb": "a", "Timestamp.txt": "2000", "__MACOSX/x": ""}).read_bytes()
+    members = {"one_101_900_own.zip": own, "twin_102_901_timestamp.txt": "2000", "twin_b/one_101_999_a.ipynb": "b"}
+    assert collect(toy, members)[0] == 0
+    assert set(filed(toy)) == {
+        "007/work/a.ipynb",
+        "007/student-Timestamp.txt",
+        "twin_a/student-timestamp.txt",
+        "twin_b/one_101_999_a.ipynb",
+    }
+
+
+def test_moodles_namesakes_and_times_need_its_own_worksheet(toy):
+    enrol(toy, "moodle")
+    members = {f"Twin Sample_{number}_assignsubmission_file/a.ipynb": str(number) for number in (32, 33)}
+    code, printed = collect(toy, members)
+    assert code == 1 and "could be twin_a or twin_b" in printed and filed(toy) == {}
+    other = written(toy, "other.csv", WORKSHEET.replace("Participant 3", "Participant 4"))
+    assert "this assignment's own" in collect(toy, members, "--times", other)[1]
+    assert collect(toy, members, "--times", written(toy, "sheet.csv", WORKSHEET))[0] == 0
+    time = "2026-12-25 13:30:00.000000 UTC"
+    assert filed(toy) == {"twin_a/a.ipynb": "32", "twin_a/timestamp.txt": time, "twin_b/a.ipynb": "33"}
+
+
+def test_brightspaces_namesakes_need_their_ids(toy):
+    enrol(toy, "brightspace")
+    members = {f"{user}-5 - Twin Sample - Dec 25, 2026 1205 AM/a.ipynb": str(user) for user in (72, 73)}
+    assert "LMS ID" in collect(toy, members)[1] and filed(toy) == {}
+    enrol(toy, "id,LMS ID\ntwin_a,72\ntwin_b,73\n")
+    assert collect(toy, members)[0] == 0 and filed(toy)["twin_b/a.ipynb"] == "73"
+    assert filed(toy)["twin_a/timestamp.txt"].startswith("2026-12-25 00:05")
+    members = {f"{user}-5 - One Sample - Dec 25, 2026 905 AM/a.ipynb": "" for user in (71, 79)}
+    assert collect(toy, members)[1].count("two people") == 2
+
+
+def test_blackboards_usernames_may_hold_underscores(toy):
+    enrol(toy, "blackboard")
+    assert collect(toy, {f"T_1_twin_{x}_attempt_2026-12-25-09-05-00_a.ipynb": x for x in "ab"})[0] == 0
+    assert (filed(toy)["twin_a/a.ipynb"], filed(toy)["twin_b/a.ipynb"]) == ("a", "b")
+
+
+ATTEMPTS = {
+    "canvas": ("one_101_900_a.ipynb", "one_101_950_a-1.ipynb"),
+    "blackboard": ("T_007_attempt_2026-12-24-09-00-00_a.ipynb", "T_007_attempt_2026-12-25-09-00-00_a.ipynb"),
+    "brightspace": tuple(f"71-5 - One Sample - Dec 25, 2026 {time}/a.ipynb" for time in ("1105 AM", "105 PM")),
+    "moodle": ("One Sample_31_assignsubmission_file/a.ipynb",) * 2,
+}
+
+
+def work(course, part):
+    return [text for name, text in filed(course, part).items() if name.endswith(".ipynb")]
+
+
+@pytest.mark.parametrize("system", ATTEMPTS)
+@pytest.mark.parametrize("order", [(0, 1, 0, 1), (1, 0, 0)])
+def test_the_latest_attempt_counts_in_whatever_order_downloads_come(toy, system, order):
+    enrol(toy, system)
+    for at in order:
+        assert collect(toy, {ATTEMPTS[system][at]: ("old", "new")[at]}, day=1 + at)[0] == 0
+    assert (work(toy, "submitted"), work(toy, "attempts")) == (["new"], ["old"])
+
+
+@pytest.mark.parametrize("system", ["canvas", "blackboard", "brightspace"])
+def test_several_attempts_in_one_download(toy, system):
+    enrol(toy, system)
+    for _ in range(2):
+        collect(toy, dict(zip(ATTEMPTS[system][::-1], ("new", "old"))))
+        assert (work(toy, "submitted"), work(toy, "attempts")) == (["new"], ["old"])
+
+
+def test_times_can_be_given_afterwards_in_any_zone(toy):
+    enrol(toy, "canvas")
+    members = {"one_101_900_a.ipynb": "a"}
+    times = written(toy, "times.csv", "student,time\n101,01/02/2026 10:05\n")
+    assert "line 2" in collect(toy, members, "--times", times)[1] and filed(toy) == {}
+    collect(toy, members)
+    times.write_text("student,time\n101,2026-12-25 10:05\nstranger,2026-12-25 10:05\n")
+    code, printed = collect(toy, members, "--times", times, "--timezone", "Europe/Paris")
+    assert code == 0 and "nobody on the roster: times.csv, line 3" in printed and "no times" not in printed
+    assert filed(toy)["007/timestamp.txt"] == MORNING and filed(toy, "attempts") == {}
+
+
+def test_a_wrong_download_or_zone_gets_one_line(toy):
+    assert "not a zip" in invoke(toy, "collect", "1", written(toy, "cut.zip", "PK"))[1]
+    assert "no zip or folder" in invoke(toy, "collect", "1", "absent.zip")[1]
+    assert "course's own" in invoke(toy, "collect", "1", toy.root)[1]
+    assert "no time zone" in collect(toy, {"a.ipynb": ""}, "--timezone", "Nowhere")[1]

@@ -1,0 +1,89 @@
+import openpyxl
+import pytest
+from support.courses import invoke
+from support.downloads import ROSTERS, WORKSHEET, enrol
+from typer.testing import CliRunner
+
+from bayescamp.cli import app
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.records.gradebook import open_gradebook
+from bayescamp.term.roster import read_roster
+
+
+def read(tmp_path, text, encoding="utf-8"):
+    (path := tmp_path / "roster.csv").write_text(text, encoding=encoding)
+    return [(one.id, one.first_name, one.last_name) for one in read_roster(path).people]
+
+
+def students(course):
+    with open_gradebook(course) as gradebook:
+        return {one.id: one.last_name for one in gradebook.students}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffid,first_name,last_name\n007,Zoë,Sample\n",
+        "Sample class, autumn\n\nStudent ID;Given name;Surname\n007;Zoë;Sample\n;;\n",
+        'Username,Name\n 007 ,"Sample, Zoë"\n',
+        "Student,Student number\nZoë Sample,007\n",
+    ],
+)
+def test_rosters_as_people_save_them(tmp_path, text):
+    assert read(tmp_path, text) == [("007", "Zoë", "Sample")]
+
+
+def test_a_workbook_keeps_leading_zeros(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Sample class"], ["ID", "Name"], [7, "One Sample"], ["008", "Two Sample"]):
+        book.active.append(row)
+    book.active["A3"].number_format = "000"
+    book.save(tmp_path / "class.xlsx")
+    assert [one.id for one in read_roster(tmp_path / "class.xlsx").people] == ["007", "008"]
+
+
+@pytest.mark.parametrize("system", ROSTERS)
+def test_each_gradebook_export_is_a_roster(tmp_path, system):
+    assert [one[0] for one in read(tmp_path, ROSTERS[system])] == ["007", "twin_a", "twin_b"]
+
+
+def test_blackboards_tab_separated_export_and_moodles_worksheet(tmp_path):
+    text = '"Last Name"\t"First Name"\t"Username"\t"Student ID"\n"Sample"\t"One"\t"007"\t""\n'
+    assert read(tmp_path, text, "utf-16") == [("007", "One", "Sample")]
+    assert read(tmp_path, WORKSHEET)[0] == ("one@example.org", "One", "Sample")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,name\n../up,A\nCON,B\n,C\n", "line 2: '../up' cannot name.*line 3: 'CON'.*line 4: there is no id"),
+        ("id,name\nab,A\nAB,B\n", "line 3: AB is also on line 2"),
+        ("id,name\n1.23E+11,A\n", "has rounded"),
+        ("id,name\na,One\nb,Sample, Jr.\nc,Three\n", "line 3 has more cells"),
+        ("name,age\nA,1\n", "needs a header row"),
+        ("id,name\n", "no students"),
+    ],
+)
+def test_faults_are_named(tmp_path, text, message):
+    with pytest.raises(CourseError, match=message):
+        read(tmp_path, text)
+
+
+def test_init_takes_a_roster_and_a_bad_one_leaves_nothing(toy, tmp_path, monkeypatch):
+    monkeypatch.setattr(Course, "stock", lambda: toy)
+    command = ["init", str(tmp_path / "new"), "--roster", str(tmp_path / "roster.csv")]
+    (tmp_path / "roster.csv").write_text("id\na/b\n")
+    assert "a/b" in str(CliRunner().invoke(app, command).exception) and not (tmp_path / "new").exists()
+    (tmp_path / "roster.csv").write_text(ROSTERS["canvas"])
+    assert "3 students" in CliRunner().invoke(app, command).output
+    assert students(Course(tmp_path / "new")) == {"007": "Sample, Jr.", "twin_a": "Sample", "twin_b": "Sample"}
+
+
+def test_an_update_deletes_nobody_and_changes_no_id(toy):
+    enrol(toy, "id,name\n0001,One Sample\ngone,Two Sample\n")
+    printed = enrol(toy, "canvas")
+    assert "2 new: twin_a, twin_b" in printed and "kept with their work: gone" in printed
+    assert students(toy) == {"0001": "Sample, Jr.", "gone": "Sample", "twin_a": "Sample", "twin_b": "Sample"}
+    assert "0 new" in enrol(toy, "canvas")
+    assert "no file" in invoke(toy, "roster", "absent.csv")[1]

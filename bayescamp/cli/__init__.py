@@ -15,17 +15,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+# In the order of a term.
+app.command()(grading.demo)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
-for command in (grading.demo, authoring.init, authoring.build, grading.grade, exporting.export):
-    app.command()(command)
+app.command()(authoring.init)
+app.command()(authoring.build)
+app.command()(collecting.roster)
 app.command()(deadlines.due)
 app.command()(deadlines.extend)
-app.command()(deadlines.adjust)
-app.command()(reporting.report)
-app.add_typer(marking.mark, name="mark")
-app.command()(collecting.roster)
 app.command()(collecting.collect)
+app.command()(grading.grade)
+app.command()(reporting.report)
+app.command()(deadlines.adjust)
 app.command("return")(exporting.return_feedback)
+app.command()(exporting.export)
+app.add_typer(marking.mark, name="mark")
 
 
 def main() -> None:

@@ -122,7 +122,7 @@ class Ledger:
                 ("failed", "Handed in, but not graded yet.") if handed_in else ("missing", "Nothing was handed in.")
             )
         has_grade = status in ("graded", "repaired") or any(item.by_marker for item in items) or bool(adjusted.points)
-        earned, adjustment = sum(item.score or 0 for item in items), sum(adjusted.points.values())
+        earned, adjustment = sum(item.score or 0 for item in items if item.points), sum(adjusted.points.values())
         days, penalty, notes = self._lateness(student, submission, earned)
         notes += [f"Adjusted by {change:+g}: {why.rstrip('.')}." for why, change in adjusted.points.items()]
         if adjusted.excusal is not None:

@@ -13,7 +13,7 @@ from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.tables import marks_replaced, results
 
 PRIOR, HOSTILE = "The prior, naïvely.", "=1+1 \x07" + "long " * 9000
-ANSWERS = {"ann": PRIOR, "bob": "The prior,  naïvely.\n", "cat": HOSTILE, "dan": ""}
+ANSWERS = {"sample-a": PRIOR, "sample-b": "The prior,  naïvely.\n", "sample-c": HOSTILE, "sample-d": ""}
 
 
 @pytest.fixture(scope="module")
@@ -70,9 +70,9 @@ def test_marks_reach_nbgrader_and_the_feedback_once(course):
     assert "2 new marks and 2 new comments" in invoke(course, "mark", "import", sheet.parent)[1]
     assert [why(course, name) for name in ANSWERS] == [(1.5, "Nearly there")] * 2 + [(None, ""), (0, "")]
     with open_gradebook(course) as gradebook:
-        mark = gradebook.find_grade("why", TOY, TOY, "bob")
+        mark = gradebook.find_grade("why", TOY, TOY, "sample-b")
         assert (mark.manual_score, mark.needs_manual_grade) == (1.5, False)
-    assert "Nearly there" in feedback(course, "ann")
+    assert "Nearly there" in feedback(course, "sample-a")
     assert "0 new marks and 0 new comments" in invoke(course, "mark", "import", sheet)[1]
     code, said = invoke(course, "mark", "export", 1, "--out", sheet.parent)
     assert code == 1 and "new folder" in said and rows(sheet)[6][3] == 1.5
@@ -80,13 +80,13 @@ def test_marks_reach_nbgrader_and_the_feedback_once(course):
 
 @pytest.mark.parametrize("headings", [True, False])
 def test_a_sorted_european_csv_imports(course, headings):
-    mark_in_formgrader(course, "cat", 1, "=см. выше")
+    mark_in_formgrader(course, "sample-c", 1, "=см. выше")
     table = rows(fill(export(course)[0], "0,5", "Déjà vu; see above", row=6))
     path = course.root / "renamed.csv"
     with path.open("w", encoding="cp1252", errors="replace", newline="") as file:
         csv.writer(file, delimiter=";").writerows(sorted(table if headings else table[5:], key=lambda row: row[0]))
     assert invoke(course, "mark", "import", path)[0] == 0
-    assert (why(course, "bob"), why(course, "cat")) == ((0.5, "Déjà vu; see above"), (1, "=см. выше"))
+    assert (why(course, "sample-b"), why(course, "sample-c")) == ((0.5, "Déjà vu; see above"), (1, "=см. выше"))
 
 
 @pytest.mark.parametrize("mark", [2.5, -1, "nan", "1/2", "=1+1"])
@@ -94,7 +94,7 @@ def test_one_bad_mark_stops_them_all(course, mark):
     sheet = fill(fill(export(course)[0], 2), mark, row=6)
     code, said = invoke(course, "mark", "import", sheet)
     assert code == 1 and f"{sheet}, row 6: the mark" in said
-    assert why(course, "ann") == (None, "")
+    assert why(course, "sample-a") == (None, "")
 
 
 def test_disagreements_unknown_codes_and_split_marks_are_named(course):
@@ -108,27 +108,27 @@ def test_disagreements_unknown_codes_and_split_marks_are_named(course):
 
 
 def test_newer_marks_survive_unless_overwritten_and_are_then_logged(course):
-    mark_in_formgrader(course, "cat", 0.5, "Old")
+    mark_in_formgrader(course, "sample-c", 0.5, "Old")
     (sheet,) = export(course)
     assert rows(sheet)[6][3:] == [0.5, "Old"]
-    mark_in_formgrader(course, "cat", 1, "New")
+    mark_in_formgrader(course, "sample-c", 1, "New")
     assert invoke(course, "mark", "import", sheet)[0] == 0
     code, said = invoke(course, "mark", "import", fill(sheet, 2))
-    assert code == 1 and "--overwrite" in said and why(course, "cat") == (1, "New")
+    assert code == 1 and "--overwrite" in said and why(course, "sample-c") == (1, "New")
     assert invoke(course, "mark", "import", sheet, "--overwrite")[0] == 0
-    assert why(course, "cat") == (2, "New")
+    assert why(course, "sample-c") == (2, "New")
     with open_gradebook(course) as gradebook:
-        assert [(row.student, row.mark) for row in gradebook.db.execute(select(marks_replaced))] == [("cat", 1)]
+        assert [(row.student, row.mark) for row in gradebook.db.execute(select(marks_replaced))] == [("sample-c", 1)]
 
 
 def test_a_changed_answer_takes_no_old_mark(course):
     sheet = fill(export(course)[0], 2)
-    submit(course, "bob", solved(course, why="No idea."))
+    submit(course, "sample-b", solved(course, why="No idea."))
     for command in ("import", sheet), ("export", 1, "--out", course.root / "again"):
         assert f"bayescamp grade {TOY}" in invoke(course, "mark", *command)[1]
     grade(course)
     assert "row 7: the answer has changed" in invoke(course, "mark", "import", sheet, "--overwrite")[1]
-    assert why(course, "bob") == (None, "")
+    assert why(course, "sample-b") == (None, "")
 
 
 def test_export_refuses_the_handouts_folder_and_answers_that_were_never_stored(course):
@@ -144,8 +144,16 @@ def test_written_answers_can_be_left_ungraded(course):
     with (course.root / CONFIG).open("a", encoding="utf-8") as file:
         file.write('c.Bayescamp.written_answers = {1: "ungraded"}\n')
     course = Course(course.root)
-    grade(course, student="ann")
-    summary = standing(course, "ann").summary
+    grade(course, student="sample-a")
+    summary = standing(course, "sample-a").summary
     assert (summary.status, summary.score, summary.max_score, summary.unmarked) == ("graded", 6, 6, 0)
     assert "why? (not graded)" in course.handout(TOY).read_text(encoding="utf-8")
     assert course.solution(TOY).read_bytes() == source and export(course) == []
+
+
+def test_a_mark_stops_counting_when_its_question_does(course):
+    mark_in_formgrader(course, "sample-a", 2)
+    with (course.root / CONFIG).open("a", encoding="utf-8") as file:
+        file.write('c.Bayescamp.written_answers = "ungraded"\n')
+    grade(Course(course.root), student="sample-a")
+    assert standing(course, "sample-a").summary.score == 6

@@ -1,0 +1,46 @@
+"""Tables about students, such as rosters and times, as rows of cells by title."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayescamp.errors import CourseError
+from bayescamp.lms.shapes import squeezed
+from course_lib._tables import TableError, fold, read_grid
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`header` is folded. `rows` go by where they are, in words."""
+
+    header: list[str]
+    rows: dict[str, dict[str, str]]
+
+
+def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> Sheet:
+    try:
+        grid = read_grid(path)
+    except TableError as error:
+        raise CourseError(str(error)) from None
+    headers = [row for row in grid.top() if is_header([fold(title) for title in row.cells])]
+    if not headers:
+        raise CourseError(f"{path.name} needs a header row with {needs}.")
+    table = grid.under(max(headers, key=lambda row: len(row.filled)))  # a title row may look like a short header
+    titles = {at: table.header[at].strip() for at in table.header.filled}
+    plain, rows = [squeezed(title) for title in titles.values()], {}
+    for row in table.rows:
+        where = grid.where(row)
+        if [squeezed(row[at]) for at in titles] == plain:
+            continue
+        if grid.kind == "delimited" and row.filled[-1] >= len(table.header.cells):
+            raise CourseError(f"{where} has more cells than the header. Put quotes around a cell with a separator.")
+        for at in row.faults.keys() & titles.keys():
+            raise CourseError(f"{where}: {titles[at]} holds {row.faults[at]}. Type its value in.")
+        cells: dict[str, str] = {}
+        for at, title in titles.items():
+            if cells.setdefault(title, row[at]) != row[at]:
+                raise CourseError(f"{path.name} has two columns called {title!r} that differ. Rename one.")
+        rows[where] = cells
+    if not rows:
+        raise CourseError(f"{path.name} has a header and no students. Export it again, with its rows.")
+    return Sheet([fold(title) for title in titles.values()], rows)

@@ -55,6 +55,34 @@ def build(
         )
 
 
+def release(
+    out: Annotated[Path, typer.Option(metavar="ZIP", help="Where to write.")],
+    lessons: Annotated[list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all.")] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """Make the students' bundle: blank notebooks, the library with its checks, and a page of instructions.
+
+    Example: bayescamp release 00 01 02 --out week-1.zip
+    """
+    from bayescamp import files
+    from bayescamp.bundle import is_bundle, make_bundle
+    from bayescamp.cli.exporting import _check_out
+    from bayescamp.lessons.build import Lesson
+
+    course = Course.find(folder)
+    names = sorted({course.lesson(name) for name in lessons or course.lessons})
+    _check_out(course, out, ".zip")
+    if not names:
+        raise CourseError("This course has no lessons in solutions/ to release.")
+    if out.is_file() and not is_bundle(out):
+        raise CourseError(f"{out} exists and is not a bundle. Choose another name.")
+    chosen = [Lesson.read(course, name) for name in names]
+    if edited := [lesson.name for lesson in chosen if lesson.outdated()]:
+        build(edited, folder=course.root)
+    files.update(out, make_bundle(chosen))
+    console.print(f"Wrote {out}, with {', '.join(names)}. Students unzip it and follow its README.md.")
+
+
 def init(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
     roster: Annotated[Path | None, typer.Option(metavar="FILE", help="Your own table, or an LMS's gradebook.")] = None,

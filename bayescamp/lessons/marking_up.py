@@ -1,12 +1,15 @@
 """Give each exercise's two cells their nbgrader metadata, so that points are stated only in the declaration."""
 
 import ast
+import re
 
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.errors import CourseError
 from bayescamp.exercises.declare import Exercise
 from bayescamp.lessons.cells import awarded, bound_names, role
+
+_POINTS = re.compile(r"^#+ .*\(([\d.]+ points?)\) *$", re.MULTILINE)
 
 
 def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
@@ -33,6 +36,7 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         asked[name] = exercise = exercises[name]
         _set_role(answer, name, solution=True)
         _set_role(test, f"{name}_test", grade=True, locked=True, points=exercise.points)
+        _state_points(notebook.cells[:position], exercise.points)
         tags = [tag for tag in answer.metadata.pop("tags", []) if tag != "pencil"] + ["pencil"] * exercise.is_pencil
         if tags:
             answer.metadata["tags"] = tags
@@ -43,6 +47,17 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         )
     _refuse_shadowing(notebook, lesson, set(asked))
     return list(asked.values())
+
+
+def _state_points(cells: list[NotebookNode], points: float) -> None:
+    """Keep the exercise's heading true, if it ends in "(2 points)"."""
+    for cell in reversed(cells):
+        if role(cell, "grade"):
+            return
+        if cell.cell_type == "markdown" and (headings := list(_POINTS.finditer(cell.source))):
+            start, end = headings[-1].span(1)
+            cell.source = f"{cell.source[:start]}{points:g} point{'s' * (points != 1)}{cell.source[end:]}"
+            return
 
 
 def _set_role(cell: NotebookNode, name: str, **settings: object) -> None:

@@ -15,6 +15,8 @@ from course_lib.checking.verdict import Verdict, judge
 
 # Where the notebook was when it first imported the library, whatever `os.chdir` does afterwards.
 NOTEBOOK_FOLDER = Path.cwd()
+# The wheel in a students' bundle has the checks here, for a notebook that is uploaded by itself.
+INSTALLED_CHECKS = Path(__file__).parent / "lessons"
 # An open exercise takes up to a minute, so `needs` and `progress` reuse the last verdict on the same function.
 _open_verdicts: dict[str, tuple[Any, Verdict]] = {}
 
@@ -71,7 +73,8 @@ def show(card: Card) -> None:
     if shell := notebook_shell():
         shell.display_pub.publish(card._repr_mimebundle_())
     else:
-        print(card.text)
+        encoding = getattr(sys.stdout, "encoding", None) or "utf-8"  # a terminal may lack ✓
+        print(card.text.encode(encoding, "replace").decode(encoding))
 
 
 def _judge(spec: Spec, namespace: Mapping[str, Any]) -> Verdict:
@@ -84,10 +87,11 @@ def _judge(spec: Spec, namespace: Mapping[str, Any]) -> Verdict:
 
 
 def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:
-    for folder in dict.fromkeys([Path.cwd(), NOTEBOOK_FOLDER]):
-        if (folder / specs.FILE_NAME).is_file():
+    beside = dict.fromkeys([Path.cwd() / specs.FILE_NAME, NOTEBOOK_FOLDER / specs.FILE_NAME])
+    for path in [*beside, *sorted(INSTALLED_CHECKS.glob("*.json"))]:
+        if path.is_file():
             try:
-                yield specs.read(folder / specs.FILE_NAME)
+                yield specs.read(path)
             except ValueError as error:
                 raise NotYet(str(error)) from None
 

@@ -2,12 +2,17 @@
 
 import importlib
 import re
+import shlex
+import zipfile
 
 import pytest
-from support.courses import TOY, exercise_cells
+import typer
+from nbformat import v4
+from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
+from typer.testing import CliRunner
 
+from bayescamp.cli import app
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import notebook_text, read_notebook
 
 ROOT = Course.stock().root
@@ -31,18 +36,68 @@ def test_the_librarys_table_lists_what_is_public():
             assert set(re.findall(r"`(\w+)`", listed)) == set(importlib.import_module(f"course_lib.{name}").__all__)
 
 
-def test_the_authoring_guides_exercise_builds(toy):
+def test_the_authoring_guide_adds_reweights_and_drops_an_exercise(toy):
+    def built():
+        code, printed = invoke(toy, "build", "01")
+        assert code == 0, printed
+        return toy.handout(TOY).read_text(encoding="utf-8")
+
     declaration, answer, test, _ = python_in("authoring.md")[:4]
-    with toy.tests(TOY).open("a", encoding="utf-8") as module:
-        module.write(declaration)
+    declared, original = toy.tests(TOY).read_text(encoding="utf-8"), toy.solution(TOY).read_bytes()
+    toy.tests(TOY).write_text(declared + declaration, encoding="utf-8")
     notebook = read_notebook(toy.solution(TOY))
-    notebook.cells += exercise_cells("type_token_ratio", answer)
-    notebook.cells[-1].source = test
+    notebook.cells += [v4.new_code_cell(answer), v4.new_code_cell(test)]
     toy.solution(TOY).write_text(notebook_text(notebook), encoding="utf-8")
-    lesson = Lesson.read(toy, TOY)
-    lesson.prove()
-    lesson.write()
-    assert "def type_token_ratio" in toy.handout(TOY).read_text(encoding="utf-8")
+    assert "def type_token_ratio" in built()
+    submit(toy, "slip", solved(toy, type_token_ratio="def type_token_ratio(tokens):\n    return len(set(tokens))"))
+    assert grade(toy).summaries[0].max_score == 10 and "number of distinct words" in feedback(toy, "slip")
+
+    edit(toy.tests(TOY), "@exercise(points=2)\ndef type", "@exercise(points=5)\ndef type")
+    edit(toy.tests(TOY), "points=3", "points=4")
+    assert "shares of the labels (4 points)" in built()
+    assert grade(toy).summaries[0].max_score == 14
+
+    toy.tests(TOY).write_text(declared, encoding="utf-8")
+    toy.solution(TOY).write_bytes(original)
+    assert "type_token_ratio" not in built()
+    assert grade(toy).summaries[0].max_score == 8
+
+
+def commands_in(page):
+    blocks = re.findall(r"```sh\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
+    lines = [line for block in blocks for line in block.splitlines() if line.startswith("bayescamp ")]
+    return [shlex.split(line, comments=True)[1:] for line in lines]
+
+
+def test_the_commands_of_a_term_run_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "roster.csv").write_text("id\ns1024\ns1025\ns1026\n")
+    with zipfile.ZipFile("submissions.zip", "w") as archive:
+        archive.writestr("s1024.ipynb", notebook_text(solved(Course.stock(), "01_naive_bayes_by_hand")))
+    for arguments in commands_in(ROOT / "docs" / "instructors.md"):
+        result = CliRunner().invoke(app, arguments)
+        assert result.exit_code == 0, (arguments, result.output, result.exception)
+        if arguments[0] == "init":
+            monkeypatch.chdir(arguments[1])
+    assert "s1024,01_naive_bayes_by_hand,16,20,graded" in (tmp_path / "my-course" / "grades.csv").read_text("utf-8")
+
+
+def leaves(command, words=()):
+    if not hasattr(command, "commands"):
+        return {words: command}
+    return {
+        path: leaf for name, inner in command.commands.items() for path, leaf in leaves(inner, (*words, name)).items()
+    }
+
+
+def test_every_command_in_the_manual_and_in_the_help_is_one_that_exists():
+    commands = leaves(typer.main.get_command(app))
+    examples = {words: command.help.partition("Example: bayescamp ")[2] for words, command in commands.items()}
+    assert all(example.startswith(" ".join(words)) for words, example in examples.items())
+    written = [arguments for page in PAGES for arguments in commands_in(page)]
+    for arguments in [*written, *(shlex.split(example.partition("\n")[0]) for example in examples.values())]:
+        (words,) = [words for words in commands if tuple(arguments[: len(words)]) == words]
+        commands[words].make_context("bayescamp", arguments[len(words) :])  # raises on an unknown or missing option
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

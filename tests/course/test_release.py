@@ -1,0 +1,92 @@
+"""The students' bundle."""
+
+import io
+import json
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+import zipfile
+
+import pytest
+from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, edit, invoke, run
+
+from bayescamp.bundle import make_bundle
+from bayescamp.lessons.build import Lesson
+from bayescamp.samples import solved_cells
+
+NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+
+
+def unpacked(content):
+    """Every file of a zip, and of the wheel in it."""
+    found = {}
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for name in archive.namelist():
+            found |= unpacked(archive.read(name)) if name.endswith(".whl") else {name: archive.read(name).decode()}
+    return found
+
+
+def test_the_whole_course_is_released_without_a_secret(stock_copy):
+    lessons = [Lesson.read(stock_copy, name) for name in stock_copy.lessons]
+    files = unpacked(make_bundle(lessons))
+    assert {re.split(r"[/-]", name)[0] for name in files} == {"bayescamp", "course_lib", "bayescamp_course_lib"}
+    assert [name for name in files if name.endswith(".py") and not name.startswith("course_lib/")] == []
+    everything = "".join(files.values())
+    for secret in (
+        stock_copy.seed,
+        "BEGIN SOLUTION",
+        "HIDDEN TESTS",
+        "MARK SCHEME",
+        "from bayescamp",
+        "import bayescamp",
+    ):
+        assert secret not in everything
+    for lesson in lessons:
+        handed_out = read_sources(files[f"bayescamp/notebooks/{lesson.name}/{lesson.name}.ipynb"])
+        assert [answer for answer in solved_cells(lesson).values() if answer in handed_out] == []
+
+
+def read_sources(text):
+    return "\n".join("".join(cell["source"]) for cell in json.loads(text)["cells"])
+
+
+def test_a_notebook_by_itself_is_checked_by_the_wheel_with_the_instructors_edits(toy, tmp_path, monkeypatch):
+    for name, value in NOT_UTF_8.items():
+        monkeypatch.setenv(name, value)
+    edit(toy.tests(TOY), "Those are counts.", "Ça compte, mais non.")
+    edit(toy.solution(TOY), "A toy lesson", "Notre leçon")
+    out = tmp_path / "à rendre" / "bundle.zip"
+    run("bayescamp", "release", "--out", out, cwd=toy.root)
+    first = out.read_bytes()
+    assert "Notre leçon" in unpacked(first)[f"bayescamp/notebooks/{TOY}/{TOY}.ipynb"]
+    assert invoke(toy, "release", "1", "--out", out)[0] == 0 and out.read_bytes() == first
+
+    zipfile.ZipFile(out).extractall(out.parent)
+    (wheel,) = out.parent.rglob("*.whl")
+    pip = [sys.executable, "-m", "pip", "install", "--no-index", "--quiet"]
+    subprocess.run([*pip, "--no-deps", "--no-compile", "--target", tmp_path / "site", wheel], check=True)
+    wanted = subprocess.check_output([*pip, "--dry-run", "--report", "-", wheel])
+    assert [item["metadata"]["name"] for item in json.loads(wanted)["install"]] == ["bayescamp_course_lib"]
+
+    program = f"""
+from course_lib import check
+{RIGHT_SHARES}check("shares")
+{WRONG_SHARES}try:
+    check("shares")
+except AssertionError as error:
+    print(ascii(str(error)))
+"""
+    path = os.pathsep.join([str(tmp_path / "site"), sysconfig.get_path("purelib")])  # and so no checkout
+    printed = subprocess.check_output(
+        [sys.executable, "-S", "-c", program], cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}
+    )
+    assert b"passes" in printed and b"a compte, mais non." in printed
+
+
+@pytest.mark.parametrize(("out", "message"), [("solutions/x.zip", "would overwrite"), ("mine.zip", "not a bundle")])
+def test_release_overwrites_nothing_else(toy, out, message):
+    (toy.root / "mine.zip").write_bytes(b"a download")
+    code, printed = invoke(toy, "release", "--out", toy.root / out)
+    assert code == 1 and message in printed

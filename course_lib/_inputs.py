@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
+Seed = int | np.random.Generator
+
 
 def check_number(value: Any, name: str, most: float = math.inf) -> float:
     """Return a finite number from 0 to `most` as a float."""
@@ -22,6 +24,11 @@ def check_whole_number(value: Any, name: str, least: int = 0) -> int:
     if not isinstance(value, Integral) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
+
+
+def as_generator(seed: Seed) -> np.random.Generator:
+    """Return the Generator that was given, or a new one from a whole number."""
+    return seed if isinstance(seed, np.random.Generator) else np.random.default_rng(check_whole_number(seed, "seed"))
 
 
 def check_list(items: Any, name: str) -> None:

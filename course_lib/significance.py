@@ -13,15 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from course_lib._inputs import check_whole_number
+from course_lib._inputs import Seed, as_generator, check_whole_number
 from course_lib._resampling import Metric, sampler
 from course_lib.metrics import accuracy
 
 __all__ = ["approximate_randomization", "confidence_interval", "paired_bootstrap", "unpaired_bootstrap"]
 
 _TIE = 1e-12  # gaps that differ by less than this share of the scores differ by rounding alone
-
-Seed = int | np.random.Generator
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,8 @@ def confidence_interval(
     >>> confidence_interval(["good"] * 10, ["good"] * 8 + ["bad"] * 2)
     Estimate(score=0.8, interval=(0.5, 1.0))
     """
-    rng = _generator(resamples, seed, level)
+    _check_settings(resamples, level)
+    rng = as_generator(seed)
     test_set = sampler(metric, gold=gold, predicted=predicted)
     (scores,) = test_set.resampled(resamples, rng)
     return Estimate(test_set.observed[0], _middle(scores, level), scores)
@@ -101,7 +100,8 @@ def paired_bootstrap(
     >>> round(result.delta, 1), round(result.p_value, 1)
     (0.2, 0.3)
     """
-    rng = _generator(resamples, seed, level)
+    _check_settings(resamples, level)
+    rng = as_generator(seed)
     test_set = sampler(metric, gold=gold, a=a, b=b)
     return _compare(test_set.observed, test_set.resampled(resamples, rng), level, strict)
 
@@ -123,7 +123,8 @@ def unpaired_bootstrap(
     >>> unpaired_bootstrap([1] * 100, [1] * 90 + [0] * 10, [1] * 50, [1] * 30 + [0] * 20).p_value < 0.01
     True
     """
-    rng = _generator(resamples, seed, level)
+    _check_settings(resamples, level)
+    rng = as_generator(seed)
     first, second = sampler(metric, gold_a=gold_a, a=a), sampler(metric, gold_b=gold_b, b=b)
     scores = np.concatenate([first.resampled(resamples, rng), second.resampled(resamples, rng)])
     return _compare(first.observed + second.observed, scores, level, strict)
@@ -139,7 +140,8 @@ def approximate_randomization(
     >>> round(approximate_randomization([1, 1], [1, 1], [0, 0]).p_value * 4)  # one of four ways to swap
     1
     """
-    rng = _generator(resamples, seed)
+    _check_settings(resamples)
+    rng = as_generator(seed)
     test_set = sampler(metric, gold=gold, a=a, b=b)
     scores = test_set.swapped(resamples, rng)
     delta, deltas = test_set.observed[0] - test_set.observed[1], scores[0] - scores[1]
@@ -163,9 +165,7 @@ def _middle(values: np.ndarray, level: float) -> tuple[float, float]:
     return low, high
 
 
-def _generator(resamples: int, seed: Seed, level: float = 0.95) -> np.random.Generator:
-    """Check the settings before any work is done, and return the source of randomness."""
+def _check_settings(resamples: int, level: float = 0.95) -> None:
     check_whole_number(resamples, "resamples", least=1)
     if not isinstance(level, Real) or not 0 < level < 1:
         raise ValueError(f"level must lie between 0 and 1, such as 0.95 for a 95% interval, not {level!r}.")
-    return seed if isinstance(seed, np.random.Generator) else np.random.default_rng(check_whole_number(seed, "seed"))

@@ -1,15 +1,16 @@
 """Score a model on documents that it has not seen: splits, folds, cross-validation and choosing a setting."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from course_lib._folds import as_documents, as_steps, fold_features, fresh, given_folds
-from course_lib._inputs import check_list, check_number, check_one_label_each, check_whole_number
+from course_lib._inputs import Seed, as_generator, check_list, check_number, check_one_label_each, check_whole_number
 from course_lib._label_sets import are_sets, as_labels_or_sets
+from course_lib._resampling import Metric
 from course_lib._subtraction import can_subtract, predict_by_subtraction
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy
@@ -17,8 +18,6 @@ from course_lib.naive_bayes import MultinomialNB
 
 __all__ = ["choose_setting", "cross_validate", "fit_and_predict", "k_folds", "stratified_folds", "train_dev_test_split"]
 
-Seed = int | np.random.Generator
-Metric = Callable[[Any, Any], float]
 
 _WORD_COUNTS = BagOfWords()  # a default that is only ever copied
 _TIE = 1e-12  # means within this relative distance differ by rounding alone
@@ -79,7 +78,7 @@ def k_folds(n: int, k: int = 10, seed: Seed = 0) -> list[np.ndarray]:
     >>> [len(fold) for fold in k_folds(7, 3)]
     [3, 2, 2]
     """
-    return _deal(_generator(seed).permutation(check_whole_number(n, "n")), k)
+    return _deal(as_generator(seed).permutation(check_whole_number(n, "n")), k)
 
 
 def stratified_folds(labels: Any, k: int = 10, seed: Seed = 0) -> list[np.ndarray]:
@@ -209,13 +208,9 @@ def _score(metric: Metric, gold: np.ndarray, predicted: np.ndarray) -> float:
     return float(score)
 
 
-def _generator(seed: Seed) -> np.random.Generator:
-    return np.random.default_rng(seed if isinstance(seed, np.random.Generator) else check_whole_number(seed, "seed"))
-
-
 def _shuffled_by_class(labels: np.ndarray, seed: Seed) -> np.ndarray:
     """Return the rows of the first class in a random order, then those of the second, and so on."""
-    order = _generator(seed).permutation(len(labels))
+    order = as_generator(seed).permutation(len(labels))
     return order[np.argsort(labels[order], kind="stable")]
 
 

@@ -7,7 +7,6 @@ import typer
 
 from bayescamp.cli.common import HERE, CourseOption, changing_records, complain, console, printable
 from bayescamp.course import Course
-from bayescamp.errors import CourseError
 from bayescamp.term.listing import count, some
 
 _OUTCOMES = {
@@ -52,17 +51,12 @@ def collect(
 
     Example: bayescamp collect 01 submissions.zip --times times.csv
     """
-    from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
-
-    from bayescamp.term.clock import course_zone
+    from bayescamp.term.clock import course_zone, zone_named
     from bayescamp.term.collecting import Collector
 
     course = Course.find(folder)
     lesson = course.lesson(lesson)
-    try:
-        named = ZoneInfo(zone) if zone else None
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise CourseError(f"There is no time zone {zone!r}. Use a name such as Europe/London or UTC.") from None
+    named = zone_named(zone) if zone else None
     with changing_records(course) as gradebook:
         done = Collector(course, gradebook.db, lesson, named or course_zone(gradebook.db)).collect(source, times)
     filed = len(done.filed["new"]) + len(done.filed["replaced"])

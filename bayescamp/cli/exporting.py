@@ -8,19 +8,19 @@ import typer
 
 from bayescamp import files
 from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
-from bayescamp.course import CONFIG, Course
+from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.records.folders import own_part
 from bayescamp.term.listing import count
 
 _FORMATS = ("csv", "canvas", "moodle", "blackboard", "brightspace")
-_RECORDS = ("solutions", "notebooks", "autograde_tests", "submitted", "attempts", "autograded", "feedback", CONFIG)
 
 
 def _check_out(course: Course, out: Path, suffix: str, given: Path | None = None) -> None:
     from bayescamp.records.gradebook import gradebook_file
 
-    taken = [*(course.root / name for name in _RECORDS), gradebook_file(course), given]
-    if any(path and out.resolve().is_relative_to(path.resolve()) for path in taken):
+    taken = gradebook_file(course), given
+    if own_part(course, out) or any(path and out.resolve().is_relative_to(path.resolve()) for path in taken):
         raise CourseError(f"--out {out} would overwrite the course's records or an input. Choose another place.")
     if out.is_dir() or out.suffix.lower() in {".xlsx", ".xls", ".ipynb", ".db", ".lock", ".zip", ".csv"} - {suffix}:
         raise CourseError(f"--out must name a {suffix} file, and {out} is not one.")
@@ -43,8 +43,8 @@ def export(
     """
     from bayescamp.records.gradebook import open_gradebook
     from bayescamp.records.standing import Ledger
-    from bayescamp.term.export import plain_csv
     from bayescamp.term.lms_export import LmsExport
+    from bayescamp.term.plain_export import plain_csv
     from bayescamp.term.spreadsheets import csv_text
 
     course, form = Course.find(folder), form.lower()

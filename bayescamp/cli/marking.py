@@ -8,6 +8,7 @@ import typer
 from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.term.listing import count
 
 mark = typer.Typer(
     help="Mark written answers in spreadsheets.\n\nExample: bayescamp mark export 1 --out marking",
@@ -27,7 +28,7 @@ def export(
 
     Example: bayescamp mark export 1 --out marking --markers 3
     """
-    from bayescamp.term.sheets_out import export_sheets
+    from bayescamp.term.marking.exporting import export_sheets
 
     course = Course.find(folder)
     name = course.lesson(lesson)
@@ -35,7 +36,7 @@ def export(
         sheets = export_sheets(course, gradebook, name, out, markers)
     for sheet in sheets:
         waiting = sum(line.mark is None for line in sheet.lines)
-        console.print(printable(f"{sheet.path}: {waiting} of {_count(len(sheet.lines), 'row')} to mark"))
+        console.print(printable(f"{sheet.path}: {waiting} of {count(len(sheet.lines), 'row')} to mark"))
     if sheets:
         console.print(printable(f"When they are filled in, run: bayescamp mark import {out}"))
     else:
@@ -52,7 +53,7 @@ def import_(
 
     Example: bayescamp mark import marking
     """
-    from bayescamp.term.sheets_in import import_sheets
+    from bayescamp.term.marking.importing import import_sheets
 
     course = Course.find(folder)
     try:
@@ -61,13 +62,9 @@ def import_(
     except CourseError as error:
         raise CourseError("\n".join(map(printable, str(error).split("\n")))) from None
     marks = sum(change.what == "mark" for change in done.changes)
-    recorded = f"{_count(marks, 'new mark')} and {_count(len(done.changes) - marks, 'new comment')}"
-    console.print(f"Read {_count(done.sheets, 'sheet')}: {recorded}.")
+    recorded = f"{count(marks, 'new mark')} and {count(len(done.changes) - marks, 'new comment')}"
+    console.print(f"Read {count(done.sheets, 'sheet')}: {recorded}.")
     if replaced := sum(change.old is not None for change in done.changes):
         console.print(f"Replaced {replaced}. The gradebook keeps the old values in bayescamp_mark_replaced.")
     for lesson, unmarked in done.unmarked.items():
-        console.print(f"{lesson}: {_count(unmarked, 'answer')} left to mark.")
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+        console.print(f"{lesson}: {count(unmarked, 'answer')} left to mark.")

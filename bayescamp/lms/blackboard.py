@@ -39,6 +39,13 @@ def upload(path: PurePosixPath) -> Upload | None:
     return Upload(NAME, found[1], found[3] or "", f"{path.stem}.html", time=time, serial=serial_of(time))
 
 
+def username_in(receipt: bytes, who: str) -> str:
+    """A receipt begins "Name: First Last (username)". Empty unless that is the end of `who`, Title_username."""
+    first_line = receipt.decode(errors="replace").strip().partition("\n")[0]
+    found = re.search(r"\(([^()]+)\)\s*$", first_line)
+    return found[1] if found and who.casefold().endswith(f"_{found[1].casefold()}") else ""
+
+
 def title_of(uploads: list[Upload]) -> str:
     """What all the names begin with. Titles and usernames can both hold underscores, so one name does not tell."""
     words = [one.who.split("_")[:-1] for one in uploads]

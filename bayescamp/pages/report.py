@@ -7,14 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
-
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.lessons.outline import Part
 from bayescamp.pages import points, render
+from bayescamp.records.folders import own_part
 from bayescamp.records.standing import Item, Ledger, Standing, Summary
-from bayescamp.records.tables import results
 from course_lib.checking.verdict import Verdict
 
 _VERY_LOW = 0.4
@@ -23,7 +21,6 @@ _BANDS = 10
 _SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number"}
 _UNFINISHED = "left blank"
 _SHORT_OF_THE_TOP = "short of the top level"
-_RECORDS = ("solutions", "notebooks", "autograde_tests", "submitted", "autograded", "feedback")
 
 
 class Example(NamedTuple):
@@ -166,7 +163,7 @@ def _distribution(findings: Findings) -> dict[str, Any] | None:
 
 def report_page(ledger: Ledger) -> str:
     findings = Findings(ledger.outline.parts)
-    recorded = set(ledger.db.scalars(select(results.c.student).filter_by(lesson=ledger.lesson)))
+    recorded = ledger.graded_by_us()
     for standing in ledger.standings():
         student = standing.summary.student
         findings.add(standing, ledger.is_stale(student), student in recorded)
@@ -201,7 +198,6 @@ def report_path(course: Course, lesson: str, out: Path | None = None) -> Path:
     path = out or course.root / "reports" / f"{lesson}.html"
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise CourseError(f"The report is a web page, so {path} will not do. Name a file that ends in .html.")
-    for folder in _RECORDS:
-        if path.resolve().is_relative_to((course.root / folder).resolve()):
-            raise CourseError(f"{path} is among the course's own files, in {folder}/. Choose another place.")
+    if part := own_part(course, path):
+        raise CourseError(f"{path} is among the course's own files, in {part}/. Choose another place.")
     return path

@@ -105,6 +105,10 @@ class Ledger:
             return folder.is_dir() and self._submission(student) is None
         return folder.is_dir() and folder_digest(folder) != graded
 
+    def graded_by_us(self) -> set[str]:
+        """The students whose work Bayescamp graded, rather than stock nbgrader."""
+        return set(self.db.scalars(select(results.c.student).filter_by(lesson=self.lesson)))
+
     def _submission(self, student: str) -> Any:
         mine = (submissions.c.assignment_id == self._assignment_id) & (submissions.c.student_id == student)
         columns = notebooks.c.id, submissions.c.timestamp, submissions.c.extension

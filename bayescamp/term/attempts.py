@@ -8,14 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
 
-from sqlalchemy import select
-
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.grading.repair.reading import BOOKKEEPING
 from bayescamp.lms.shapes import Upload
+from bayescamp.records.attempts import add_attempt, attempts_of
 from bayescamp.records.results import submission_time
-from bayescamp.records.tables import attempts
 
 Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
 
@@ -27,11 +25,6 @@ class Attempt:
     files: dict[str, bytes]
     time: datetime | None
     packed: str
-
-
-def counting(db: Any, lesson: str) -> dict[str, Any]:
-    """The record of each student's latest attempt."""
-    return {row.student: row for row in db.execute(select(attempts).filter_by(lesson=lesson, counts=True))}
 
 
 def _digest(contents: dict[str, bytes]) -> str:
@@ -46,8 +39,7 @@ def _digest_on_disk(folder: Path) -> str:
 
 def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> Filed:
     folder, upload = course.root / "submitted" / attempt.student / lesson, attempt.upload
-    key = {"lesson": lesson, "student": attempt.student}
-    rows, digest = db.execute(select(attempts).filter_by(**key)).all(), _digest(attempt.files)
+    rows, digest = attempts_of(db, lesson, attempt.student), _digest(attempt.files)
     current, seen = next((row for row in rows if row.counts), None), [row for row in rows if row.digest == digest]
     lead = 0
     if current and current.system == upload.system and upload.serial and int(current.serial):
@@ -77,12 +69,11 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
             folder.parent.mkdir(parents=True, exist_ok=True)
             staged.rename(_next_place(kept) if outcome == "earlier" else folder)
     counts = outcome != "earlier" and (outcome != "unchanged" or not seen or lead > 0) and lead >= 0
-    if counts := counts or outcome == "new":
-        db.execute(attempts.update().filter_by(**key).values(counts=False))
+    counts = counts or outcome == "new"
     if counts or not seen:
         named = upload if upload.system or not current else current  # a copy filed by hand keeps the LMS's name
         origin = {"system": named.system, "who": named.who, "feedback": named.feedback, "serial": str(named.serial)}
-        db.execute(attempts.insert().values(key | origin | dict(digest=digest, packed=attempt.packed, counts=counts)))
+        add_attempt(db, lesson, attempt.student, counts, digest=digest, packed=attempt.packed, **origin)
     db.commit()
     return outcome
 

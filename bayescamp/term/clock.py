@@ -6,26 +6,28 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import tz
-from sqlalchemy import select
 
 from bayescamp.errors import CourseError
-from bayescamp.records.tables import settings
+from bayescamp.records import settings
 
 
 def course_zone(db: Any) -> tzinfo:
     """The zone that was named for the course, or else this machine's."""
-    name = db.scalar(select(settings.c.value).filter_by(name="time_zone"))
+    name = settings.get(db, "time_zone")
     return ZoneInfo(name) if name else tz.tzlocal()
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise CourseError(f"There is no time zone {name!r}. Use a name such as Europe/London or UTC.") from None
 
 
 def set_zone(db: Any, name: str) -> None:
     """The caller commits."""
-    try:
-        ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise CourseError(f"There is no time zone {name!r}. Use a name such as Europe/London or UTC.") from None
-    db.execute(settings.delete().filter_by(name="time_zone"))
-    db.execute(settings.insert().values(name="time_zone", value=name))
+    zone_named(name)
+    settings.put(db, "time_zone", name)
 
 
 def parse_time(text: str, zone: tzinfo) -> datetime:

@@ -1,6 +1,7 @@
 """From a download to submitted/: every file is either filed or listed by name."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
 from pathlib import Path, PurePosixPath
@@ -17,7 +18,7 @@ from bayescamp.term.attempts import Attempt, Filed, file_attempt
 from bayescamp.term.clock import to_utc
 from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, open_download, safe_name, unpacked
 from bayescamp.term.owners import Owners
-from bayescamp.term.times import read_times, times_in
+from bayescamp.term.submission_times import read_times, times_in
 
 Files = list[tuple[Entry, Upload]]
 
@@ -42,15 +43,16 @@ class Collector:
             self.course.root / "submitted"
         ):
             raise CourseError(f"{source} holds the course's own files. Give the download's zip or folder.")
-        sheet = read_times(times_file) if times_file else None
+        table = read_times(times_file) if times_file else None
         with open_download(source) as entries:
             if times_file:
                 entries = [one for one in entries if (source / one.path).resolve() != times_file.resolve()]
             if not entries:
                 raise CourseError(f"{source} holds no files. Download it again.")
             found = self._named(entries)
-            self._use_worksheet(found, list(sheet.rows.values()) if sheet and moodle.is_roster(sheet.header) else [])
-            times, self.result.stray_times = times_in(sheet, self.owners, self.zone) if sheet else ({}, [])
+            self._use_worksheet(found, list(table.rows.values()) if table and moodle.is_roster(table.header) else [])
+            self._use_receipts(found)
+            times, self.result.stray_times = times_in(table, self.owners, self.zone) if table else ({}, [])
             for student, files in sorted(self._by_student(found).items()):
                 self._file(student, files, times.get(student))
         self.db.commit()
@@ -81,6 +83,14 @@ class Collector:
         if rows := given or next((rows for rows in stored if rows and moodle.Worksheet(rows).explains(uploads)), []):
             self.owners.participants = {moodle.participant(row): row for row in rows}
             people.keep_form(self.db, moodle.NAME, rows, self.lesson)
+
+    def _use_receipts(self, found: Files) -> None:
+        """Blackboard's names do not show where the title ends and the username begins. Its receipts do."""
+        for entry, upload in found:
+            if upload.system == blackboard.NAME and not upload.file:
+                with suppress(Unfit):
+                    if username := blackboard.username_in(entry.read(self.megabytes), upload.who):
+                        self.owners.usernames[upload.who] = username
 
     def _by_student(self, found: Files) -> dict[str, Files]:
         titled = [upload for _, upload in found if upload.system == blackboard.NAME]

@@ -10,13 +10,13 @@ from bayescamp.errors import CourseError
 from bayescamp.lms import SYSTEMS, moodle
 from bayescamp.lms.shapes import Column, Person, squeezed
 from bayescamp.records import people
+from bayescamp.records.attempts import counting
 from bayescamp.records.standing import Ledger
-from bayescamp.term.attempts import counting
 from bayescamp.term.downloads import Unfit
+from bayescamp.term.input_tables import read_table
 from bayescamp.term.listing import count, some
 from bayescamp.term.owners import Owners
 from bayescamp.term.spreadsheets import as_number
-from bayescamp.term.student_tables import read_sheet
 
 
 @dataclass
@@ -38,7 +38,7 @@ class LmsExport:
     def worksheet(self, ledger: Ledger, path: Path | None) -> list[list[str]]:
         rows = people.form(self.db, moodle.NAME, ledger.lesson)
         if path:
-            rows = list(read_sheet(path, moodle.is_roster, "Identifier and Grade, as Moodle writes it").rows.values())
+            rows = list(read_table(path, moodle.is_roster, "Identifier and Grade, as Moodle writes it").rows.values())
         if not rows:
             raise CourseError(f"Moodle needs the grading worksheet of {ledger.lesson}. Give it with --worksheet FILE.")
         sheet, owners = moodle.Worksheet(rows), Owners(people.everyone(self.db), is_open=False)

@@ -22,6 +22,7 @@ class Owners:
     def __init__(self, people: dict[str, Person], is_open: bool) -> None:
         self.people, self.is_open = people, is_open
         self.participants: dict[str, dict[str, str]] = {}
+        self.usernames: dict[str, str] = {}  # from Blackboard's receipts, by Title_username
         self._by_id, self._by_name = defaultdict(set), defaultdict(set)
         for one in people.values():
             for kind, value in (("id", one.id), *one.known_as.items()):
@@ -64,6 +65,8 @@ class Owners:
                 return self.of_row(self.participants[upload.who])
             return self.by_name(upload.full_name, "Give this assignment's grading worksheet with --times")
         if upload.system == blackboard.NAME:
+            if username := self.usernames.get(upload.who):
+                return self.by_id(username, ("username", "id")) or self._new(username)
             words, start = upload.who.split("_"), title.count("_") + 1
             endings = ("_".join(words[at:]) for at in range(1, start + 1))
             found = {self.by_id(ending, ("username", "id")) for ending in endings} - {None}

@@ -8,8 +8,8 @@ from nbgrader.api import Gradebook
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.pages.feedback import write_feedback
+from bayescamp.records.attempts import counting
 from bayescamp.records.standing import Ledger, Summary
-from bayescamp.term.attempts import counting
 from bayescamp.term.listing import some
 
 

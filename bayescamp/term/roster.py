@@ -9,7 +9,7 @@ from typing import Any
 from bayescamp.errors import CourseError
 from bayescamp.lms import SYSTEMS, moodle
 from bayescamp.lms.shapes import Person, cell, split_name, squeezed
-from bayescamp.term.student_tables import read_sheet
+from bayescamp.term.input_tables import read_table
 
 _NUMBER = ("student number", "student no", "id number", "sis user id", "matriculation number", "candidate number")
 _USERNAME = ("username", "login", "login id", "sis login id", "netid", "user id")
@@ -43,13 +43,13 @@ def read_roster(path: Path) -> Roster:
         has_id = set(map(squeezed, header)) & set(map(squeezed, (*ID_TITLES, "student")))
         return bool(has_id) or any(system.is_roster(header) for system in SYSTEMS.values())
 
-    sheet = read_sheet(path, is_header, "a column called id, student id, username or email")
-    system = next((system for system in SYSTEMS.values() if system.is_roster(sheet.header)), None)
-    rows = list(sheet.rows.values())
+    table = read_table(path, is_header, "a column called id, student id, username or email")
+    system = next((system for system in SYSTEMS.values() if system.is_roster(table.header)), None)
+    rows = list(table.rows.values())
     key = next((title for title in (*ID_TITLES, "student") if any(cell(row, title) for row in rows)), "id")
     people, faults = [], []
     seen: dict[str, str] = {}
-    for where, cells in sheet.rows.items():
+    for where, cells in table.rows.items():
         if (person := system.person(cells) if system else _person(cells, key)) is None:
             continue
         person.id = unicodedata.normalize("NFC", person.id)

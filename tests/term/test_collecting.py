@@ -110,6 +110,18 @@ def test_blackboards_usernames_may_hold_underscores(toy):
     assert (filed(toy)["twin_a/a.ipynb"], filed(toy)["twin_b/a.ipynb"]) == ("a", "b")
 
 
+def test_blackboards_receipt_says_where_the_username_begins(toy):
+    enrol(toy, "blackboard")
+    stem = "T_x_007_attempt_2026-12-25-09-05-00"
+
+    def download(username):
+        return {f"{stem}_a.ipynb": "work", f"{stem}.txt": f"Name: One (1) Sample ({username})\r\nAssignment: T\r\n"}
+
+    code, printed = collect(toy, download("x_007"))
+    assert code == 1 and "x_007 is not on the roster" in printed and filed(toy) == {}
+    assert collect(toy, download("007"))[0] == 0 and filed(toy)["007/a.ipynb"] == "work"
+
+
 ATTEMPTS = {
     "canvas": ("one_101_900_a.ipynb", "one_101_950_a-1.ipynb"),
     "blackboard": ("T_007_attempt_2026-12-24-09-00-00_a.ipynb", "T_007_attempt_2026-12-25-09-00-00_a.ipynb"),

@@ -10,14 +10,14 @@ from course_lib._tables import TableError, fold, read_grid
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Table:
     """`header` is folded. `rows` go by where they are, in words."""
 
     header: list[str]
     rows: dict[str, dict[str, str]]
 
 
-def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> Sheet:
+def read_table(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> Table:
     try:
         grid = read_grid(path)
     except TableError as error:
@@ -43,4 +43,4 @@ def read_sheet(path: Path, is_header: Callable[[list[str]], bool], needs: str) -
         rows[where] = cells
     if not rows:
         raise CourseError(f"{path.name} has a header and no students. Export it again, with its rows.")
-    return Sheet([fold(title) for title in titles.values()], rows)
+    return Table([fold(title) for title in titles.values()], rows)

@@ -11,27 +11,27 @@ from bayescamp.lms import moodle
 from bayescamp.lms.shapes import cell, squeezed
 from bayescamp.term.clock import parse_time, to_utc
 from bayescamp.term.downloads import Unfit
+from bayescamp.term.input_tables import Table, read_table
 from bayescamp.term.owners import Owners
 from bayescamp.term.roster import ID_TITLES
-from bayescamp.term.student_tables import Sheet, read_sheet
 
 _WHO = (*ID_TITLES, "student")
 _WHEN = ("time", "timestamp", "submitted", "submitted at", "submission time", "submission date", "handed in", "date")
 
 
-def read_times(path: Path) -> Sheet:
+def read_times(path: Path) -> Table:
     def is_header(header: list[str]) -> bool:
         has = set(map(squeezed, header))
         return moodle.is_roster(header) or all(has & set(map(squeezed, titles)) for titles in (_WHO, _WHEN))
 
-    return read_sheet(path, is_header, "the columns student and time, unless it is Moodle's grading worksheet")
+    return read_table(path, is_header, "the columns student and time, unless it is Moodle's grading worksheet")
 
 
-def times_in(sheet: Sheet, owners: Owners, zone: tzinfo) -> tuple[dict[str, datetime], list[str]]:
+def times_in(table: Table, owners: Owners, zone: tzinfo) -> tuple[dict[str, datetime], list[str]]:
     """Each student's latest time, in UTC, and the rows that are nobody's."""
     times: dict[str, datetime] = {}
-    strays, is_worksheet = [], moodle.is_roster(sheet.header)
-    for where, row in sheet.rows.items():
+    strays, is_worksheet = [], moodle.is_roster(table.header)
+    for where, row in table.rows.items():
         text = moodle.submitted_at(row) if is_worksheet else cell(row, *_WHEN)
         if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
             text = f"{cell(row, 'date')} {text}"

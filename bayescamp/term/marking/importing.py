@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
 
 from nbgrader.api import Gradebook
-from sqlalchemy import false, select
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.records.marks import answer_digest
-from bayescamp.records.results import comments, grades
-from bayescamp.records.tables import marks_replaced, sheet_rows
+from bayescamp.records.sheets import log_replaced, sent_row, set_comment, set_mark, take_write_lock
+from bayescamp.term.marking.exporting import Answer, Answers
+from bayescamp.term.marking.sheets import Entry, is_unedited, read_sheet
 from bayescamp.term.settling import settle
-from bayescamp.term.sheets_format import Entry, is_unedited, read_sheet
-from bayescamp.term.sheets_out import Answer, Answers
 
 _SUFFIXES = (".xlsx", ".csv", ".tsv", ".xls", ".ods", ".numbers")  # the last three to be refused, not passed over
 
@@ -42,7 +39,7 @@ class Imported:
 
 
 def import_sheets(course: Course, gradebook: Gradebook, paths: list[Path], overwrite: bool = False) -> Imported:
-    sheets, db = sheets_among(paths), gradebook.db
+    sheets, db = _sheets_among(paths), gradebook.db
     review = _Review(course, gradebook, overwrite)
     entries = []
     for path in sheets:
@@ -51,7 +48,7 @@ def import_sheets(course: Course, gradebook: Gradebook, paths: list[Path], overw
         except CourseError as error:
             review.problems.append(str(error))
     try:
-        db.execute(marks_replaced.delete().where(false()))  # takes the write lock, so the formgrader cannot slip in
+        take_write_lock(db)
         for entry in entries:
             review.add(entry)
         if review.problems:
@@ -67,7 +64,7 @@ def import_sheets(course: Course, gradebook: Gradebook, paths: list[Path], overw
     return Imported(len(sheets), changes, unmarked)
 
 
-def sheets_among(paths: list[Path]) -> list[Path]:
+def _sheets_among(paths: list[Path]) -> list[Path]:
     found: dict[Path, Path] = {}
     for path in paths:
         inside = [path]
@@ -98,7 +95,7 @@ class _Review:
             self.problems.append(f"{entry.where}: {problem}.")
 
     def _objections(self, entry: Entry) -> Iterator[str]:
-        sent = self.gradebook.db.execute(select(sheet_rows).filter_by(code=entry.code)).first()
+        sent = sent_row(self.gradebook.db, entry.code)
         if sent is None:
             yield f"this course gave out no code {entry.code[:40]!r}. Restore the row's code, or check --course"
             return
@@ -153,13 +150,8 @@ def _apply(db: Any, change: Change, commented: dict[str, str]) -> None:
     """Set what the formgrader would set."""
     answer, part = change.answer, change.answer.item.part
     if change.what == "mark":
-        db.execute(
-            grades.update().filter_by(id=answer.grade_id), {"manual_score": change.new, "needs_manual_grade": False}
-        )
+        set_mark(db, answer.grade_id, float(change.new))
     else:
-        mine = comments.update().filter_by(notebook_id=answer.notebook_id, cell_id=commented[part.answer_cell])
-        db.execute(mine, {"manual_comment": change.new})
+        set_comment(db, answer.notebook_id, commented[part.answer_cell], str(change.new))
     if change.old is not None:
-        whose = {"lesson": change.lesson, "student": answer.student, "cell": part.cell}
-        when = {"replaced_by": change.where, "replaced_at": datetime.now(UTC).replace(tzinfo=None)}
-        db.execute(marks_replaced.insert(), whose | when | {change.what: change.old})
+        log_replaced(db, change.lesson, answer.student, part.cell, change.where, {change.what: change.old})

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader.api import Gradebook
-from sqlalchemy import select
 
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.records.folders import own_part
 from bayescamp.records.marks import answer_digest
-from bayescamp.records.results import Recorder, grades, notebooks, submissions
+from bayescamp.records.results import Recorder
+from bayescamp.records.sheets import content_of, grades_given, keep_file, keep_row
 from bayescamp.records.standing import Item, Ledger
-from bayescamp.records.tables import sheet_files, sheet_rows
-from bayescamp.term.sheets_format import Line, make_code, overflows, plain, workbook
-
-_COURSE_FOLDERS = ("solutions", "notebooks", "autograde_tests", "submitted", "autograded", "feedback")
+from bayescamp.term.listing import some
+from bayescamp.term.marking.sheets import Line, make_code, overflows, plain, workbook
 
 
 @dataclass(frozen=True)
@@ -46,12 +45,7 @@ class Answers:
 
     def __init__(self, course: Course, gradebook: Gradebook, lesson: str) -> None:
         self.ledger, self.recorder = Ledger(course, gradebook, lesson), Recorder(gradebook, lesson)
-        query = (
-            select(submissions.c.student_id, grades.c.cell_id, grades.c.id, grades.c.notebook_id, grades.c.manual_score)
-            .select_from(grades.join(notebooks).join(submissions))
-            .where(submissions.c.assignment_id == self.recorder.assignment_id)
-        )
-        rows = {(row.student_id, row.cell_id): row for row in gradebook.db.execute(query)}
+        rows = grades_given(gradebook.db, self.recorder.assignment_id)
         self.found: dict[str, dict[str, Answer]] = defaultdict(dict)
         self.stale: set[str] = set()
         self.excused: set[str] = set()
@@ -72,11 +66,11 @@ class Answers:
 def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, markers: int) -> list[Sheet]:
     if out.exists() and not out.is_dir():
         raise CourseError(f"{out} is a file. Give --out a folder for the sheets.")
-    if any(out.resolve().is_relative_to((course.root / name).resolve()) for name in _COURSE_FOLDERS):
+    if own_part(course, out):
         raise CourseError(f"{out} is among the course's own files. Give --out another folder, such as marking.")
     answers, db = Answers(course, gradebook, lesson), gradebook.db
     if stale := sorted(answers.stale - answers.excused):
-        names = ", ".join(stale[:5]) + (f" and {len(stale) - 5} more" if len(stale) > 5 else "")
+        names = some(stale, 5)
         raise CourseError(f"Bayescamp has not graded the latest work of {names}. Run `bayescamp grade {lesson}` first.")
     try:
         sheets = []
@@ -93,7 +87,7 @@ def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, 
                 sheets.append(Sheet(out / name, lines, workbook(lesson, part, points, lines), digest))
         outdated = [sheet for sheet in sheets if _present_digest(db, sheet.path) != sheet.digest]
         for sheet in outdated:
-            _add(db, sheet_files, {"file_digest": _digest(sheet.content)}, content_digest=sheet.digest)
+            keep_file(db, _digest(sheet.content), sheet.digest)
         db.commit()  # before any sheet exists, so that none has codes that the gradebook lacks
     except BaseException:
         db.rollback()
@@ -124,7 +118,7 @@ def _groups(db: Any, seed: str, lesson: str, answers: list[Answer]) -> list[list
                 "comment": comment,
             }
             code = make_code(json.dumps([seed, pinned]))
-            _add(db, sheet_rows, {"code": code}, **pinned)
+            keep_row(db, code, pinned)
             lines.append(Line(code, same[0].item.answer, len(same), mark, comment))
         groups.append(sorted(lines, key=lambda line: line.code))
     return groups
@@ -145,12 +139,7 @@ def _present_digest(db: Any, path: Path) -> str | None:
     """Only a file that is byte for byte as we wrote it may be replaced."""
     if not path.exists():
         return None
-    found = db.scalar(select(sheet_files.c.content_digest).filter_by(file_digest=_digest(path.read_bytes())))
+    found = content_of(db, _digest(path.read_bytes()))
     if found is None:
         raise CourseError(f"{path} may hold a marker's work, so no sheet was written. Give --out a new folder.")
-    return str(found)
-
-
-def _add(db: Any, table: Any, key: dict[str, str], **values: Any) -> None:
-    if db.execute(select(table).filter_by(**key)).first() is None:
-        db.execute(table.insert(), key | values)
+    return found

@@ -15,6 +15,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from bayescamp.errors import CourseError
 from bayescamp.lessons.outline import Part
+from bayescamp.term.listing import count
 from bayescamp.term.spreadsheets import as_text
 from course_lib._tables import Grid, Row, TableError, fold, read_grid
 
@@ -99,7 +100,7 @@ def workbook(lesson: str, part: Part, points: float, lines: list[Line]) -> bytes
     for line in lines:
         notice = f"[A long answer: all of it is in {line.code}.txt]\n" if overflows(line.answer) else ""
         answer = _cell(notice + line.answer) or "[Nothing in the answer's cell]"
-        given_by = f"{line.students} student{'s' * (line.students > 1)}"
+        given_by = count(line.students, "student")
         sheet.append([line.code, answer, given_by, line.mark, _cell(line.comment)])
 
     wrapped, rule = Alignment(wrap_text=True, vertical="top"), Border(bottom=Side("thin", color="BBBBBB"))

@@ -1,0 +1,22 @@
+"""The log of collected attempts. At most one of a student's counts. The caller commits."""
+
+from typing import Any
+
+from sqlalchemy import select
+
+from bayescamp.records.tables import attempts
+
+
+def counting(db: Any, lesson: str) -> dict[str, Any]:
+    """The record of each student's latest attempt."""
+    return {row.student: row for row in db.execute(select(attempts).filter_by(lesson=lesson, counts=True))}
+
+
+def attempts_of(db: Any, lesson: str, student: str) -> list[Any]:
+    return list(db.execute(select(attempts).filter_by(lesson=lesson, student=student)))
+
+
+def add_attempt(db: Any, lesson: str, student: str, counts: bool, **details: str) -> None:
+    if counts:
+        db.execute(attempts.update().filter_by(lesson=lesson, student=student).values(counts=False))
+    db.execute(attempts.insert().values(lesson=lesson, student=student, counts=counts, **details))

@@ -1,0 +1,1 @@
+"""Written answers out to markers in spreadsheets, and their marks back."""

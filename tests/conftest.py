@@ -2,6 +2,7 @@ import os
 import shutil
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from support.courses import make_toy_course
 
 from bayescamp.course import Course
@@ -28,3 +29,12 @@ def toy(_toy_original, tmp_path):
 def stock_copy(tmp_path_factory):
     """What `bayescamp init` makes."""
     return create_course(tmp_path_factory.mktemp("init") / "course")
+
+
+@pytest.fixture(scope="session")
+def wheel(tmp_path_factory):
+    return next(
+        WheelBuilder(str(Course.stock().root)).build(
+            directory=str(tmp_path_factory.mktemp("wheel")), versions=["standard"]
+        )
+    )

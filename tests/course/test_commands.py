@@ -1,4 +1,5 @@
 import html
+import zipfile
 
 import pytest
 from support.courses import TOY, run
@@ -16,7 +17,9 @@ def test_init_makes_a_built_course_with_a_seed_of_its_own(stock_copy):
     assert Lesson.read(stock_copy, stock_copy.lessons[0]).outdated() == {}
 
 
-def test_demo_prints_the_scores_and_its_feedback_names_each_mistake(tmp_path):
+def test_demo_runs_from_the_wheel_and_its_feedback_names_each_mistake(wheel, tmp_path, monkeypatch):
+    zipfile.ZipFile(wheel).extractall(tmp_path / "site-packages")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site-packages"))  # ahead of the checkout
     printed = run("bayescamp", "demo", "demo", cwd=tmp_path)
     course = Course(tmp_path / "demo")
     for name in course.lessons[:4]:

@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -64,7 +65,7 @@ def test_a_notebook_by_itself_is_checked_by_the_wheel_with_the_instructors_edits
     assert invoke(toy, "release", "1", "--out", out)[0] == 0 and out.read_bytes() == first
 
     zipfile.ZipFile(out).extractall(out.parent)
-    (wheel,) = out.parent.rglob("*.whl")
+    wheel = shutil.copy(next(out.parent.rglob("*.whl")), tmp_path)  # pip itself cannot name that folder in ASCII
     pip = [sys.executable, "-m", "pip", "install", "--no-index", "--quiet"]
     subprocess.run([*pip, "--no-deps", "--no-compile", "--target", tmp_path / "site", wheel], check=True)
     wanted = subprocess.check_output([*pip, "--dry-run", "--report", "-", wheel])

@@ -12,7 +12,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from hatchling.builders.wheel import WheelBuilder
 from support import intruder
 from support.courses import submit
 
@@ -46,15 +45,6 @@ def a_python_for(user):
         except OSError:
             continue
     pytest.skip("an ordinary user cannot reach this environment's packages")
-
-
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    return next(
-        WheelBuilder(str(Course.stock().root)).build(
-            directory=str(tmp_path_factory.mktemp("wheel")), versions=["standard"]
-        )
-    )
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ def run_all(page):
 
 
 def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, page, tmp_path):
-    page.goto(f"{lab}/?token=test")  # opens the first lesson by itself
+    address = lab(tmp_path, "bayescamp", "lab", "work")
+    page.goto(f"{address}/?token=test")  # opens the first lesson by itself
     run_all(page)
     assert "0 of 3 exercises pass" in cell(page, 'progress("').inner_text()
 
@@ -34,7 +35,7 @@ def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, p
     run(page, 'check("count_matches")')
     check.get_by_text("passes.").wait_for()
 
-    page.goto(f"{lab}/lab/tree/02_smoothing/02_smoothing.ipynb?reset")
+    page.goto(f"{address}/lab/tree/02_smoothing/02_smoothing.ipynb?reset")
     run_all(page)
     widget = page.locator(".jp-CodeCell:visible", has=page.locator(".noUi-handle")).last
     before = widget.locator(".widget-html img").get_attribute("src")

@@ -37,10 +37,11 @@ def make_bundle(lessons: list[Lesson]) -> bytes:
     checks = {lesson.name: content[f"notebooks/{lesson.name}/{FILE_NAME}"] for lesson in lessons if lesson.exercises}
     wheel_name, wheel = library_wheel(checks)
     instructions = resources.files(__name__).joinpath("instructions.md").read_text(encoding="utf-8")
-    first = next(iter(content))
     content |= {
-        "README.md": instructions.format(wheel=wheel_name, first=first).encode(),
-        "requirements.txt": "\n".join([f"./{wheel_name}", *requirements("jupyterlab", "nbgrader"), ""]).encode(),
+        "README.md": instructions.format(wheel=wheel_name, first=lessons[0].name).encode(),
+        "requirements.txt": "\n".join(
+            ["--prefer-binary", f"./{wheel_name}", *requirements("jupyterlab", "nbgrader"), ""]
+        ).encode(),
         "environment.yml": _ENVIRONMENT.encode(),
         wheel_name: wheel,
     }

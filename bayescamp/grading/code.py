@@ -1,6 +1,7 @@
 """What can be told of a cell's code without running it."""
 
 import ast
+import builtins
 import re
 import warnings
 from functools import lru_cache
@@ -49,6 +50,30 @@ def definitions_only(source: str) -> str:
         return "\n".join(ast.unparse(node) for node in statements if isinstance(node, _DEFINITIONS) or _is_simple(node))
     except RecursionError:
         return ""
+
+
+def definitions_apart(source: str) -> str:
+    """The cell's definitions, each tried by itself, so that one that fails does not take the others with it."""
+    statements = (_parse(definitions_only(source)) or ast.Module([], [])).body
+    passing = ast.ExceptHandler(None, None, [ast.Pass()])
+    return "\n".join(ast.unparse(ast.Try([node], [passing], [], [])) for node in statements)
+
+
+def unshadowing(sources: list[str], functions: set[str]) -> str:
+    """Code that brings back what these cells hid: a builtin after `sum = 0`, a function after `f = f(x)`."""
+    hidden = frozenset().union(*map(names_bound, sources)) & vars(builtins).keys() - functions
+    lines = [f"globals().pop({name!r}, None)" for name in sorted(hidden) if not name.startswith("_")]
+    defined: dict[str, str] = {}
+    replaced = set()
+    for source in sources:
+        for node in (_parse(source) or ast.Module([], [])).body:
+            match node:
+                case ast.FunctionDef(name) if name in functions:
+                    defined[name] = ast.get_source_segment(source, node) or ""
+                    replaced.discard(name)
+                case ast.Assign([ast.Name(name)], ast.Call(ast.Name(called))) if name == called:
+                    replaced.add(name)
+    return "\n".join(lines + [definition for name, definition in defined.items() if name in replaced])
 
 
 def _is_simple(node: ast.stmt) -> bool:

@@ -38,10 +38,14 @@ def _grade(plan: Plan, submission: Submission) -> Result:
     own_files = {name: data for name, data in submission.files.items() if not name.endswith((".ipynb", *BOOKKEEPING))}
     run = run_notebook(cells, plan, own_files | plan.companions)
     notebook = {"cells": cells, "metadata": plan.metadata, "nbformat": 4, "nbformat_minor": 5}
+    answers = answers_in(cells, plan.master)
+    tried = any(verdict.status != "unwritten" for verdict in run.verdicts.values())
+    if answers and not any(answers.values()) and not tried:
+        run.incidents.append("No answer is filled in: this may be the wrong copy, or one that was not saved.")
     return Result(
         notebook=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",
         graded_cells=[cell for cell in cells if grade_id(cell) and not _is_given(cell)],
-        answers=answers_in(cells, plan.master),
+        answers=answers,
         verdicts={name: asdict(verdict) for name, verdict in run.verdicts.items()},
         repairs=notes + repairs,
         incidents=run.incidents,

@@ -1,11 +1,12 @@
 """Run a repaired notebook in the student's process, and judge its exercises from outside."""
 
+import contextlib
 import re
 import time
 from dataclasses import dataclass, field
 from typing import Literal
 
-from bayescamp.grading.code import definitions_only, names_bound
+from bayescamp.grading.code import definitions_apart, definitions_only, names_bound, unshadowing
 from bayescamp.grading.outputs import error_output, result_output
 from bayescamp.grading.plan import Cell, Plan
 from bayescamp.grading.session import Session
@@ -69,23 +70,42 @@ class _Runner:
         self.asked: set[str] = set().union(*self.names.values())
         self.undefined: dict[str, set[str]] = {}
         self.answer_errors: dict[str, str] = {}
+        self.lacked: dict[str, set[str]] = {}  # for a name that a failed cell was to define, what that cell lacked
 
     def run(self, exploring: Exploring) -> Run:
         try:
-            second_looks = []
+            unpassed = []  # each test with the cells below it
             for position, cell in enumerate(self.cells):
                 if name := awarded(cell) if is_test(cell) else None:
-                    if self._test(cell, self.plan.specs[name]) and self._may_change(name, self.cells[position + 1 :]):
-                        second_looks.append((cell, name))
+                    if self._test(cell, self.plan.specs[name]):
+                        unpassed.append((cell, self.plan.specs[name], self.cells[position + 1 :]))
                 elif (source := self._source_to_run(cell, exploring)) is not None:
                     self._run_cell(cell, source)
-            for cell, name in second_looks:
-                self._test(cell, self.plan.specs[name])
+            self._look_again(unpassed)
         finally:
             self.session.close()
         self.found.undefined = set().union(*self.undefined.values())
+        while causes := [self.lacked.pop(name) for name in self.found.undefined & self.lacked.keys()]:
+            self.found.undefined.update(*causes)
         self.found.protections = self.session.protections
         return self.found
+
+    def _look_again(self, unpassed: list[tuple[Cell, Spec, list[Cell]]]) -> None:
+        """An answer may work once the cells below it have run, or once a name that was hidden is back."""
+        left = [
+            (cell, spec)
+            for cell, spec, later in unpassed
+            if not self._may_change(spec.name, later) or self._test(cell, spec)
+        ]
+        written = [cell["source"] for cell in self.cells if not is_test(cell)]
+        if left and (source := unshadowing(written, self.asked)):
+            self._run_quietly(source)
+            for cell, spec in left:
+                self._test(cell, spec)
+
+    def _run_quietly(self, source: str) -> None:
+        with contextlib.suppress(Stopped):
+            self.session.run(source, self.plan.limits.cell_seconds)
 
     def _may_change(self, name: str, later: list[Cell]) -> bool:
         """Whether a cell further down defines the answer, or something that it lacked."""
@@ -122,6 +142,10 @@ class _Runner:
         if source == cell["source"] or not tagged(cell, "explore"):
             cell["outputs"] = [output for output in outputs if not (testing and output.get("name") == "stderr")]
         for error in (output for output in outputs if output["output_type"] == "error"):
+            if error["ename"] == "ModuleNotFoundError" and not testing:  # such as google.colab
+                self._run_quietly(definitions_apart(source))
+            for bound in names_bound(source):
+                self.lacked.setdefault(bound, set()).update(_UNDEFINED.findall(error["evalue"]))
             if name or self.asked & names_bound(source):
                 self.undefined.setdefault(name or "", set()).update(_UNDEFINED.findall(error["evalue"]))
                 self.answer_errors[name or ""] = f"{error['ename']}: {error['evalue']}"

@@ -41,6 +41,9 @@ def match(pieces: list[Piece], plan: Plan) -> None:
         _match_definition(pieces, plan, place)
     _match_by(pieces, plan, list(map(_first_line, plan.handout)), lambda piece: (_first_line(piece.source),))
     for place, cell in enumerate(plan.master):
+        if place and cell["cell_type"] == "markdown" and role(cell, "solution"):
+            _match_reworded(pieces, plan, place - 1)
+    for place, cell in enumerate(plan.master):
         if grade_id(cell) and all(piece.place != place for piece in pieces):
             _match_position(pieces, plan, place)
 
@@ -68,6 +71,14 @@ def _match_definition(pieces: list[Piece], plan: Plan, place: int) -> None:
             if piece.place is None and piece.kind == "code" and names & names_bound(piece.source):
                 piece.place = place
                 return
+
+
+def _match_reworded(pieces: list[Piece], plan: Plan, place: int) -> None:
+    """A written answer is found by its question, which may have been edited since it was handed out."""
+    if all(piece.place != place for piece in pieces):
+        strays = [piece for piece in pieces if piece.place is None and piece.kind == "markdown" and not piece.grade_id]
+        if question := next((piece for piece in strays[:100] if _alike(piece.source, plan.handout[place])), None):
+            question.place = place
 
 
 def strays_from(pieces: list[Piece], position: int, step: int) -> list[Piece]:

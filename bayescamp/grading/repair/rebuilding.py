@@ -93,16 +93,24 @@ class _Mending:
             for piece in (*before, answer, *after)
             if piece.kind == "markdown" and not is_blank(piece.source, blank)
         ]
-        asked = self.plan.handout[place - 1].strip()
-        if not parts and question and question.source.strip().startswith(asked):
-            below = question.source.strip().removeprefix(asked).strip()
-            parts = [Piece("markdown", below)] if below else []
+        parts = parts or self._merged_writing(place)
         if parts and parts != [answer]:
             answer.source = "\n\n".join(dict.fromkeys(part.source for part in parts))
             for part in parts:
                 answer.attachments |= part.attachments
             self.pieces = [piece for piece in self.pieces if piece is answer or piece not in parts]
             self.note("Gathered from the cells beside it", name)
+
+    def _merged_writing(self, place: int) -> list[Piece]:
+        """What stands under the question in the question's cell, or on top of the lesson's next cell of text."""
+        found = []
+        for piece in self.pieces:
+            if piece.place is not None and abs(piece.place - place) == 1 and piece.kind == "markdown":
+                text, given = piece.source.strip(), self.plan.handout[piece.place].strip()
+                added = text.removeprefix(given) if piece.place < place else text.removesuffix(given)
+                if added != text and not is_blank(added, self.plan.handout[place]):
+                    found.append(Piece("markdown", added.strip()))
+        return found
 
     def restore(self, place: int) -> None:
         """Put a test or another read-only cell back as the lesson has it, and where it can do its work."""

@@ -4,15 +4,18 @@ import importlib
 import re
 import shlex
 import zipfile
+from pathlib import Path
 
 import pytest
 import typer
 from nbformat import v4
+from openpyxl import Workbook
 from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
 from typer.testing import CliRunner
 
 from bayescamp.cli import app
 from bayescamp.course import Course
+from bayescamp.exercises.compile import compile_exercise
 from bayescamp.lessons.cells import notebook_text, read_notebook
 
 ROOT = Course.stock().root
@@ -104,3 +107,24 @@ def test_every_command_in_the_manual_and_in_the_help_is_one_that_exists():
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_examples_of_reading_data_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.csv").write_text("text,label\nso dull,bad\nsuch fun,good\n")
+    Path("messages.tsv").write_text("ham\tsee you\nspam\twin now\n")
+    book = Workbook()
+    book.active.title = "Spring"
+    for row in (["Answer", "Mood"], ["so dull", "bad"], ["such fun", "good"]):
+        book.active.append(row)
+    book.save("survey.xlsx")
+    names = {}
+    exec(python_in("data.md")[0] + python_in("own-data.md")[0], names)
+    assert (len(names["reviews"]), names["data"].labels) == (8530, ["ham", "spam"])
+
+
+def test_the_guides_other_declarations_compile():
+    names = {}
+    exec("".join(python_in("authoring.md")[3:]), names)
+    assert compile_exercise(names["two_dice"]).groups == ["p_double", "outcomes"]
+    assert compile_exercise(names["my_system"]).groups == ["80% or more", "85% or more", "87.5% or more"]

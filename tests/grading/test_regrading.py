@@ -2,6 +2,9 @@
 
 import csv
 import shutil
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from dataclasses import replace
 
 from nbformat import v4
 from nbgrader.apps.api import NbGraderAPI
@@ -21,6 +24,8 @@ from support.courses import (
     submit,
 )
 
+from bayescamp.grading.executors import Workers
+from bayescamp.grading.job import grade_submission
 from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.records.gradebook import open_gradebook
 
@@ -184,3 +189,17 @@ def test_every_student_has_a_status_and_what_needs_the_instructor_comes_first(to
     ]
     assert [bool(row["reason"]) for row in rows] == [True, False, True, True, True]
     assert (rows[0]["first_name"], rows[0]["last_name"]) == ("'=1+1", "Sample, Jr.")
+
+
+def test_a_system_that_cannot_confine_gets_one_plain_warning(toy, monkeypatch):
+    monkeypatch.setattr(
+        "bayescamp.grading.executors.local_pool", lambda jobs: nullcontext(Workers(ThreadPoolExecutor(1), 1))
+    )
+    monkeypatch.setattr(
+        "bayescamp.grading.batch.grade_submission", lambda *job: replace(grade_submission(*job), protections=[])
+    )
+    for student in "ab":
+        submit(toy, student, solved(toy))
+    code, printed = invoke(toy, "grade", "1")
+    assert code == 0 and printed.count("cannot keep students' code away") == 1
+    assert "In force: time limits.\nNot enforced on this system: files" in printed

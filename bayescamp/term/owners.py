@@ -94,13 +94,14 @@ class Owners:
                 upload = system.upload(PurePosixPath(part, *rest)) if named_here else None
                 if upload and (system is not canvas or not self.by_id(path.stem)):
                     return upload
+        name = f"{lesson}.ipynb" if path.suffix == ".ipynb" else path.name  # STUDENT.ipynb is no renaming to repair
         if student := self.by_id(path.stem):
-            return Upload("", student, path.name)
+            return Upload("", student, name)
         if lesson in path.parts[1:-1]:
             at = path.parts.index(lesson, 1)
             return Upload("", self._new(path.parts[at - 1]), "/".join(path.parts[at + 1 :]))
         if len(path.parts) == 1 and path.suffix == ".ipynb" and not path.stem.startswith(lesson):
-            return Upload("", self._new(path.stem), path.name)
+            return Upload("", self._new(path.stem), name)
         if path.parent.name not in ("", lesson) and any(
             other.parent == path.parent and other.stem.startswith(lesson) for other in everything
         ):

@@ -39,7 +39,7 @@ def test_each_download_is_filed_and_repeating_changes_nothing(toy, system, name,
 
 def test_without_a_roster_the_ids_are_taken_as_they_come(toy):
     assert collect(toy, {"a.ipynb": "a", f"b/{TOY}.ipynb": "b", f"x/c/{TOY}/n.ipynb": "c"})[0] == 0
-    assert filed(toy) == {"a/a.ipynb": "a", f"b/{TOY}.ipynb": "b", "c/n.ipynb": "c"}
+    assert filed(toy) == {f"a/{TOY}.ipynb": "a", f"b/{TOY}.ipynb": "b", "c/n.ipynb": "c"}
     assert collect(toy, {"all/d.ipynb": "", f"{TOY}.ipynb": ""})[1].count("Not filed") == 2
 
 
@@ -55,7 +55,7 @@ def test_what_cannot_be_filed_is_named_and_the_rest_is_filed(toy, tmp_path):
     bad |= {"007/huge.ipynb": "0" * 1_000_001, "007/bomb.zip": bomb, "007/escape.zip": escape}
     code, printed = collect(toy, bad | {link: "elsewhere", "twin_a.ipynb": "a", "twin_b/essay.pdf": "b"})
     assert code == 1 and all(f"Not filed: {name}: " in printed for name in (*bad, link.filename))
-    assert filed(toy) == {"twin_a/twin_a.ipynb": "a", "twin_b/essay.pdf": "b"}
+    assert filed(toy) == {f"twin_a/{TOY}.ipynb": "a", "twin_b/essay.pdf": "b"}
     assert not list(tmp_path.rglob("out.ipynb"))
 
 

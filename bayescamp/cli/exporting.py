@@ -43,9 +43,9 @@ def export(
     """
     from bayescamp.records.gradebook import open_gradebook
     from bayescamp.records.standing import Ledger
+    from bayescamp.spreadsheets import csv_text
     from bayescamp.term.lms_export import LmsExport
     from bayescamp.term.plain_export import plain_csv
-    from bayescamp.term.spreadsheets import csv_text
 
     course, form = Course.find(folder), form.lower()
     if form not in _FORMATS:

@@ -27,8 +27,8 @@ def grade(
     Example: bayescamp grade 01 02
     """
     from bayescamp.cli import summary
-    from bayescamp.grading.batch import Batch
     from bayescamp.grading.executors import cluster, local_pool
+    from bayescamp.term.batch import Batch
 
     course = Course.find(folder)
     names = list(dict.fromkeys(course.lesson(name) for name in lessons))

@@ -9,9 +9,9 @@ from rich.table import Table
 
 from bayescamp.cli.common import complain, console, printable
 from bayescamp.course import Course
-from bayescamp.grading.batch import Outcome
 from bayescamp.grading.confinement import PROTECTIONS
 from bayescamp.pages import points
+from bayescamp.term.batch import Outcome
 
 _LARGEST_TABLE = 40
 

@@ -1,1 +1,1 @@
-"""Grading: from `submitted/` to the gradebook, `autograded/` and `feedback/`."""
+"""From a submission's bytes to its result. Nothing here knows of the gradebook."""

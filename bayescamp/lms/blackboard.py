@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import PurePosixPath
 
 from bayescamp.lms.shapes import Column, Person, Upload, cell, number, serial_of
-from bayescamp.term.spreadsheets import as_number, as_text
+from bayescamp.spreadsheets import as_number, as_text
 
 NAME, EXCUSED = "blackboard", ""
 _IDENTITY = ["Last Name", "First Name", "Username", "Student ID"]

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from dateutil import parser
 
 from bayescamp.lms.shapes import Column, Person, Upload, cell, number, serial_of
-from bayescamp.term.spreadsheets import as_text
+from bayescamp.spreadsheets import as_text
 
 NAME, EXCUSED, INDEX = "brightspace", "", "index.html"
 _IDENTITY = {"OrgDefinedId": "number", "Username": "username"}

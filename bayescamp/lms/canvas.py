@@ -4,7 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from bayescamp.lms.shapes import Column, Person, Upload, cell, number, split_name
-from bayescamp.term.spreadsheets import as_number, as_text
+from bayescamp.spreadsheets import as_number, as_text
 
 NAME, EXCUSED = "canvas", "EX"
 _IDENTIFIERS = ["ID", "SIS User ID", "SIS Login ID"]

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from bayescamp.errors import CourseError
 from bayescamp.lms.shapes import Person, Upload, cell, number, split_name, squeezed
-from bayescamp.term.spreadsheets import as_text
+from bayescamp.spreadsheets import as_text
 
 NAME, EXCUSED = "moodle", ""
 _PART = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext))(?:(_)(.*))?")

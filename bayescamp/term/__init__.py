@@ -1,1 +1,1 @@
-"""A term's work around grading: who is in the class, what they handed in, marks, deadlines and exports."""
+"""A term's work on the whole class: the roster, collecting, grading in a batch, marks, deadlines and exports."""

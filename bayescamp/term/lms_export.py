@@ -12,11 +12,11 @@ from bayescamp.lms.shapes import Column, Person, squeezed
 from bayescamp.records import people
 from bayescamp.records.attempts import counting
 from bayescamp.records.standing import Ledger
+from bayescamp.spreadsheets import as_number
 from bayescamp.term.downloads import Unfit
 from bayescamp.term.input_tables import read_table
 from bayescamp.term.listing import count, some
 from bayescamp.term.owners import Owners
-from bayescamp.term.spreadsheets import as_number
 
 
 @dataclass

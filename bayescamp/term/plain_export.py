@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bayescamp.records.standing import Summary
-from bayescamp.term.spreadsheets import as_number, as_text, csv_text
+from bayescamp.spreadsheets import as_number, as_text, csv_text
 
 _HEADER = ["student_id", "lesson", "score", "max_score", "status", "reason", "unmarked", "last_name", "first_name"]
 _HEADER += ["late_penalty", "adjustment"]

@@ -196,7 +196,7 @@ def test_a_system_that_cannot_confine_gets_one_plain_warning(toy, monkeypatch):
         "bayescamp.grading.executors.local_pool", lambda jobs: nullcontext(Workers(ThreadPoolExecutor(1), 1))
     )
     monkeypatch.setattr(
-        "bayescamp.grading.batch.grade_submission", lambda *job: replace(grade_submission(*job), protections=[])
+        "bayescamp.term.batch.grade_submission", lambda *job: replace(grade_submission(*job), protections=[])
     )
     for student in "ab":
         submit(toy, student, solved(toy))

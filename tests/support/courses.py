@@ -13,7 +13,6 @@ from bayescamp import files
 from bayescamp.cli import app
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.grading.batch import Batch
 from bayescamp.grading.executors import Workers
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import notebook_text, read_notebook
@@ -21,6 +20,7 @@ from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.lessons import register
 from bayescamp.records.standing import Ledger
 from bayescamp.samples import filled_in, solved_cells
+from bayescamp.term.batch import Batch
 
 TOY = "01_toy"
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}

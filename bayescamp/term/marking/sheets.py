@@ -15,8 +15,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from bayescamp.errors import CourseError
 from bayescamp.lessons.outline import Part
+from bayescamp.spreadsheets import as_text
 from bayescamp.term.listing import count
-from bayescamp.term.spreadsheets import as_text
 from course_lib._tables import Grid, Row, TableError, fold, read_grid
 
 _WIDTHS = {"Code": 20, "Answer": 95, "Given by": 13, "Mark": 9, "Comment": 45}

@@ -50,6 +50,19 @@ class Estimator:
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit with training data first.")
 
 
+class TextTransformer(Estimator):
+    """An estimator that turns a list of texts into a matrix."""
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import TransformerTags
+
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags = TransformerTags(preserves_dtype=[])
+        tags.input_tags.string = True
+        tags.input_tags.two_d_array = False
+        return tags
+
+
 class Classifier(Estimator):
     """An estimator that predicts one of `classes_` for each row of a matrix."""
 

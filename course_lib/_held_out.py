@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from course_lib._folds import Pairs, as_steps, fold_features, fresh, given_folds
-from course_lib._inputs import as_labels, check_one_label_each, check_whole_number, iter_texts
+from course_lib._inputs import as_labels, check_one_label_each, check_whole_number, iter_texts, repeat_key
 from course_lib.validation import stratified_folds
 
 BASELINE = "majority baseline"
@@ -36,8 +36,8 @@ def training_and_test(data: Any, test: Any, folds: int | None, seed: int) -> tup
     else:
         train, test = (data.train, data.test) if test is None else (data, test)
         texts, labels = _columns(train, test)
-        border, held_out = len(train.texts), set(map(_plain, test.texts))
-        unseen = [row for row in range(border) if _plain(texts[row]) not in held_out]
+        border, held_out = len(train.texts), set(map(repeat_key, test.texts))
+        unseen = [row for row in range(border) if repeat_key(texts[row]) not in held_out]
         if not unseen:
             raise ValueError("Every training text is also a test text. Give test= texts that the models have not seen.")
         parts = [(np.array(unseen), np.arange(border, len(texts)))]
@@ -97,10 +97,6 @@ def _columns(*sets: Any) -> tuple[list[str], np.ndarray]:
         check_one_label_each(len(data.texts), as_labels(data.labels))
     texts = [text for data in sets for text in iter_texts(data.texts)]
     return texts, as_labels([label for data in sets for label in data.labels])
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.lower().split())
 
 
 def _is_function(model: Any) -> bool:

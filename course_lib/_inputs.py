@@ -55,6 +55,29 @@ def iter_texts(texts: Any, name: str = "texts") -> Iterator[str]:
         yield text
 
 
+def check_text(text: Any, caller: str) -> str:
+    """Return the one string that the function `caller` takes."""
+    if not isinstance(text, str):
+        raise TypeError(f"{caller} takes one string, not {text!r:.40}. Call it on each text in turn.")
+    return text
+
+
+def iter_tokens(texts: Any, tokenizer: Any) -> Iterator[Iterable[str]]:
+    """Yield each text's tokens, from a tokenizer that may be the user's own."""
+    if not callable(tokenizer):
+        raise TypeError(f"tokenizer must be a function from a text to its tokens, not {tokenizer!r:.40}.")
+    for text in iter_texts(texts):
+        tokens = tokenizer(text)
+        if tokens is None or isinstance(tokens, str):
+            raise TypeError(f"The tokenizer must return a list of strings, but it returned {tokens!r:.40}.")
+        yield tokens
+
+
+def repeat_key(text: str) -> str:
+    """Return what a text shares with its repeats: case and spacing make no difference."""
+    return " ".join(text.lower().split())
+
+
 def as_labels(labels: Any, name: str = "labels") -> np.ndarray:
     """Return labels as a one-dimensional array: all strings or all numbers, and none missing."""
     check_list(labels, name)
@@ -82,6 +105,12 @@ def check_one_label_each(documents: int, labels: np.ndarray) -> None:
         raise ValueError(f"There are {documents} documents but {len(labels)} labels. Give one label per document.")
     if not documents:
         raise ValueError("There are no documents. Give at least one, with its label.")
+
+
+def class_members(class_of: np.ndarray, n_classes: int) -> sparse.csr_matrix:
+    """Return a matrix with a 1 at [class, document], so that `members @ X` sums the rows of `X` by class."""
+    rows = np.arange(len(class_of))
+    return sparse.csr_matrix((np.ones_like(rows), (class_of, rows)), shape=(n_classes, len(rows)))
 
 
 def as_matrix(X: Any, columns: int | None = None) -> Any:

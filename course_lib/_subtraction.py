@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from course_lib._folds import Pairs, fresh, seen_columns
+from course_lib._inputs import class_members
 from course_lib.features import BagOfWords
 from course_lib.naive_bayes import MultinomialNB
 
@@ -30,9 +31,7 @@ def predict_by_subtraction(
     classes, class_of = np.unique(labels, return_inverse=True)
 
     def by_class(matrix: sparse.csr_matrix, row_classes: np.ndarray) -> np.ndarray:
-        rows = np.arange(len(row_classes))
-        members = sparse.csr_matrix((np.ones_like(rows), (row_classes, rows)), shape=(len(classes), len(rows)))
-        return (members @ matrix).toarray()
+        return (class_members(row_classes, len(classes)) @ matrix).toarray()
 
     class_totals, word_totals = by_class(values, class_of), counts.sum(axis=0).A1
     for number, (train, test) in enumerate(pairs):

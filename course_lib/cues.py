@@ -10,8 +10,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from course_lib._estimator import Estimator
-from course_lib._inputs import iter_texts
+from course_lib._estimator import TextTransformer
+from course_lib._inputs import check_text, iter_texts
 from course_lib.text import tokenize
 
 __all__ = ["CueFeatures", "capital_share", "unbalanced_tags"]
@@ -26,7 +26,7 @@ _NEVER_CLOSED = frozenset(
 )
 
 
-class CueFeatures(Estimator):
+class CueFeatures(TextTransformer):
     r"""Give each cue a column. Join the columns to a `BagOfWords` with `scipy.sparse.hstack` or a `FeatureUnion`.
 
     Args:
@@ -91,15 +91,6 @@ class CueFeatures(Estimator):
         self._check_fitted()
         return np.array([str(name) for name in self.cues_], dtype=object)
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
-
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags(preserves_dtype=[])
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
-
 
 def capital_share(text: str) -> float:
     """Return the share of a text's letters that are capitals, or 0 if it has no letters.
@@ -107,7 +98,7 @@ def capital_share(text: str) -> float:
     >>> capital_share("WIN a £5 mug!")
     0.42857142857142855
     """
-    letters = list(filter(str.isalpha, _one_text(text, "capital_share")))
+    letters = list(filter(str.isalpha, check_text(text, "capital_share")))
     return sum(map(str.isupper, letters)) / len(letters) if letters else 0.0
 
 
@@ -120,7 +111,7 @@ def unbalanced_tags(text: str) -> int:
     2
     """
     left_open: Counter[str] = Counter()
-    for slash, name, rest in _TAG.findall(_COMMENT.sub("", _one_text(text, "unbalanced_tags").lower())):
+    for slash, name, rest in _TAG.findall(_COMMENT.sub("", check_text(text, "unbalanced_tags").lower())):
         if name not in _NEVER_CLOSED and not rest.endswith("/"):
             left_open[name] += -1 if slash else 1
     return sum(map(abs, left_open.values()))
@@ -137,9 +128,3 @@ def _as_measure(cue: Cue, tokens_of: Callable[[str], list[str]]) -> Measure:
 
 def _count_phrase(tokens: list[str], phrase: list[str]) -> int:
     return sum(tokens[i : i + len(phrase)] == phrase for i, token in enumerate(tokens) if token == phrase[0])
-
-
-def _one_text(text: Any, caller: str) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"{caller} takes one string, not {text!r:.40}. Call it on each text in turn.")
-    return text

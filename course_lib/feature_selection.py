@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from course_lib._estimator import Estimator
-from course_lib._inputs import as_counts, as_labels, check_one_label_each, check_whole_number
+from course_lib._inputs import as_counts, as_labels, check_one_label_each, check_whole_number, class_members
 
 __all__ = ["SelectWords", "chi_squared"]
 
@@ -23,8 +23,7 @@ def chi_squared(X: Any, labels: Any) -> np.ndarray:
     X, labels = as_counts(X), as_labels(labels)
     check_one_label_each(X.shape[0], labels)
     _, class_of, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-    members = sparse.csr_matrix((np.ones(len(labels)), (class_of, np.arange(len(labels)))))
-    observed = (members @ X).toarray()
+    observed = (class_members(class_of, len(sizes)) @ X).toarray()
     expected = np.outer(sizes / len(labels), observed.sum(axis=0))
     return ((observed - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=0)
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from course_lib._estimator import Estimator
-from course_lib._inputs import check_whole_number, iter_texts
+from course_lib._estimator import TextTransformer
+from course_lib._inputs import check_whole_number, iter_texts, iter_tokens
 from course_lib._ngrams import choose_columns, count_matrix, find_ngrams
 from course_lib.text import tokenize
 
@@ -17,7 +17,7 @@ __all__ = ["BagOfWords"]
 _BATCH = 5_000  # documents that `transform` counts at a time, which bounds its memory for unknown n-grams
 
 
-class BagOfWords(Estimator):
+class BagOfWords(TextTransformer):
     """Count the words of each text. `fit` learns the vocabulary, and `transform` drops any word outside it.
 
     Args:
@@ -96,15 +96,10 @@ class BagOfWords(Estimator):
         return np.array(list(self.vocabulary_), dtype=object)
 
     def _tokens(self, texts: Iterable[str]) -> Iterator[Iterable[str]]:
-        if not callable(self.tokenizer):
-            raise TypeError(f"tokenizer must be a function from a text to its tokens, not {self.tokenizer!r:.40}.")
         if isinstance(self.stop_words, str | Iterator):
             raise TypeError("stop_words must be a list or set of words, such as course_lib.text.STOP_WORDS.")
         stop_words = set() if self.stop_words is None else set(iter_texts(self.stop_words, "stop_words"))
-        for text in iter_texts(texts):
-            tokens = self.tokenizer(text)
-            if tokens is None or isinstance(tokens, str):
-                raise TypeError(f"The tokenizer must return a list of strings, but it returned {tokens!r:.40}.")
+        for tokens in iter_tokens(texts, self.tokenizer):
             yield filterfalse(stop_words.__contains__, tokens) if stop_words else tokens
 
     def _lengths(self) -> tuple[int, int]:
@@ -117,12 +112,3 @@ class BagOfWords(Estimator):
         if self.binary:
             counts.data.fill(1)
         return counts
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
-
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags(preserves_dtype=[])
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags

@@ -14,8 +14,8 @@ import numpy as np
 from scipy import sparse
 
 from course_lib import _lexicon_files
-from course_lib._estimator import Estimator
-from course_lib._inputs import iter_texts
+from course_lib._estimator import TextTransformer
+from course_lib._inputs import iter_tokens
 from course_lib._lexicon_files import Source
 from course_lib.text import tokenize
 
@@ -134,7 +134,7 @@ def read_liwc(source: Source) -> Lexicon:
     return Lexicon(_lexicon_files.liwc_entries(source), wildcards=True)
 
 
-class LexiconFeatures(Estimator):
+class LexiconFeatures(TextTransformer):
     """Count the tokens of each text that a lexicon lists. Join the counts to a `BagOfWords` with a `FeatureUnion`.
 
     Tokens are looked up one at a time, so an entry that the tokenizer splits (a phrase, an emoticon, a hyphenated
@@ -166,8 +166,6 @@ class LexiconFeatures(Estimator):
 
     def fit(self, texts: Iterable[str], y: Any = None) -> Self:
         """Get ready to count. Nothing is learned from the texts or labels: the lexicon alone fixes the columns."""
-        if not callable(self.tokenizer):
-            raise TypeError(f"tokenizer must be a function from a text to its tokens, not {self.tokenizer!r:.40}.")
         self.lexicon_ = self.lexicon if isinstance(self.lexicon, Lexicon) else Lexicon(self.lexicon)
         return self
 
@@ -180,10 +178,7 @@ class LexiconFeatures(Estimator):
         width = len(self.get_feature_names_out())
         columns_of: dict[str, list[int]] = {}  # each distinct token is looked up once
         rows = []
-        for text in iter_texts(texts):
-            tokens = self.tokenizer(text)
-            if tokens is None or isinstance(tokens, str):
-                raise TypeError(f"The tokenizer must return a list of strings, but it returned {tokens!r:.40}.")
+        for tokens in iter_tokens(texts, self.tokenizer):
             row = [0] * width
             for token in tokens:
                 if token not in columns_of:
@@ -208,15 +203,6 @@ class LexiconFeatures(Estimator):
         if not labels or token.startswith("NOT_"):
             return []
         return [self.lexicon_.labels.index(label) for label in labels] if self.per_label else [0]
-
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
-
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags(preserves_dtype=[])
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
 
 
 def _normal(word: str) -> str:

@@ -9,7 +9,15 @@ import numpy as np
 from scipy import sparse
 
 from course_lib._estimator import Classifier
-from course_lib._inputs import as_labels, as_matrix, check_number, check_one_label_each, check_whole_number
+from course_lib._inputs import (
+    Seed,
+    as_generator,
+    as_labels,
+    as_matrix,
+    check_number,
+    check_one_label_each,
+    check_whole_number,
+)
 from course_lib._log_loss import LogLoss, log_probabilities
 from course_lib._solvers import State, gradient_descent, lbfgs, minibatch_descent
 
@@ -21,8 +29,10 @@ _LARGEST = 1e100  # a feature beyond this could overflow when it is squared and 
 class ConvergenceWarning(UserWarning):
     """Training stopped short of the lowest loss.
 
-    >>> issubclass(ConvergenceWarning, UserWarning)
-    True
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     model = LogisticRegression("gd", max_iter=1).fit([[2, 0], [0, 2]], ["bad", "good"])
+    >>> caught[0].category.__name__
+    'ConvergenceWarning'
     """
 
 
@@ -67,7 +77,7 @@ class LogisticRegression(Classifier):
         batch_size: int = 32,
         max_iter: int = 1000,
         tol: float | None = 1e-5,
-        seed: int | np.random.Generator = 0,
+        seed: Seed = 0,
     ) -> None:
         self.solver = solver
         self.l2 = l2
@@ -146,9 +156,8 @@ class LogisticRegression(Classifier):
         rate = check_number(self.learning_rate, "learning_rate")
         if self.solver == "gd":
             return gradient_descent(loss, rate)
-        seed = self.seed if isinstance(self.seed, np.random.Generator) else check_whole_number(self.seed, "seed")
         batch_size = check_whole_number(self.batch_size, "batch_size", least=1)
-        return minibatch_descent(loss, rate, batch_size, np.random.default_rng(seed))
+        return minibatch_descent(loss, rate, batch_size, as_generator(self.seed))
 
     def _what_went_wrong(self, history: list[float], turned_back: bool) -> str:
         slow_down = f'Lower learning_rate from {self.learning_rate}, or use solver="lbfgs".'

@@ -8,7 +8,15 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from course_lib._estimator import Classifier
-from course_lib._inputs import as_counts, as_labels, as_matrix, check_number, check_one_label_each, check_whole_number
+from course_lib._inputs import (
+    as_counts,
+    as_labels,
+    as_matrix,
+    check_number,
+    check_one_label_each,
+    check_whole_number,
+    class_members,
+)
 from course_lib.features import BagOfWords
 
 __all__ = ["BernoulliNB", "GaussianNB", "MultinomialNB", "explain", "telling_words"]
@@ -41,7 +49,7 @@ class _NaiveBayes(Classifier, ABC):
         X, labels = self._check(X), as_labels(y)
         check_one_label_each(X.shape[0], labels)
         classes, class_of = np.unique(labels, return_inverse=True)
-        self._fit_likelihood(X, sparse.csr_matrix((np.ones(len(labels)), (class_of, np.arange(len(labels))))))
+        self._fit_likelihood(X, class_members(class_of, len(classes)))
         self.classes_ = classes
         self.class_count_ = np.bincount(class_of)
         self.class_log_prior_ = np.log(self.class_count_ / len(labels))

@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 
-from course_lib._inputs import check_list, check_whole_number, iter_texts
+from course_lib._inputs import check_list, check_text, check_whole_number, iter_texts
 
 __all__ = ["STOP_WORDS", "character_ngrams", "mark_negation", "most_frequent", "tokenize", "tokenize_with_negation"]
 
@@ -57,8 +57,7 @@ def tokenize(text: str, keep_punctuation: bool = False) -> list[str]:
     >>> tokenize("No, really?!", keep_punctuation=True)
     ['no', ',', 'really', '?', '!']
     """
-    if not isinstance(text, str):
-        raise TypeError(f"tokenize takes one string, not {text!r:.40}. Call it on each text in turn.")
+    check_text(text, "tokenize")
     if text.isascii() and not keep_punctuation:  # the same result, sooner
         spaced = text.encode().translate(_ASCII_WORDS).decode()
     else:
@@ -76,8 +75,7 @@ def character_ngrams(text: str, shortest: int = 1, longest: int = 3) -> list[str
     >>> character_ngrams("Ja!", 2, 3)
     [' j', 'ja', 'a!', '! ', ' ja', 'ja!', 'a! ']
     """
-    if not isinstance(text, str):
-        raise TypeError(f"character_ngrams takes one string, not {text!r:.40}. Call it on each text in turn.")
+    check_text(text, "character_ngrams")
     shortest = check_whole_number(shortest, "shortest", least=1)
     longest = check_whole_number(longest, "longest", least=shortest)
     words = unicodedata.normalize("NFC", text.lower()).split()

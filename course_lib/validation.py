@@ -18,7 +18,6 @@ from course_lib.naive_bayes import MultinomialNB
 
 __all__ = ["choose_setting", "cross_validate", "fit_and_predict", "k_folds", "stratified_folds", "train_dev_test_split"]
 
-
 _WORD_COUNTS = BagOfWords()  # a default that is only ever copied
 _TIE = 1e-12  # means within this relative distance differ by rounding alone
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from hashlib import sha256
 
+from course_lib._inputs import repeat_key
+
 TEST_SHARE = 0.2
 
 Labels = Sequence[str | tuple[str, ...]]
@@ -31,8 +33,7 @@ def distinct(texts: Sequence[str]) -> dict[int, bytes]:
     """The row where each text first occurs, with its fingerprint. Case and spacing make no difference."""
     first: dict[bytes, int] = {}
     for row, text in enumerate(texts):
-        plain = " ".join(text.lower().split())
-        first.setdefault(sha256(plain.encode("utf-8", "surrogatepass")).digest(), row)
+        first.setdefault(sha256(repeat_key(text).encode("utf-8", "surrogatepass")).digest(), row)
     return {row: fingerprint for fingerprint, row in first.items()}
 
 

@@ -5,6 +5,6 @@ boxes are in `course_lib.plots.widgets`. Every chart returns a `Picture`, which 
 """
 
 from course_lib.plots._base import Picture
-from course_lib.plots.charts import bars, curves, histogram
+from course_lib.plots._charts import bars, curves, histogram
 
 __all__ = ["Picture", "bars", "curves", "histogram"]

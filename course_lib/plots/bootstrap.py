@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from course_lib.plots._base import BLUE, INK, MUTED, SIZE, VERMILION, Picture, canvas, legend, note
-from course_lib.plots.charts import _edges, _numbers
+from course_lib.plots._charts import _edges, _numbers
 
 __all__ = ["intervals", "tail"]
 

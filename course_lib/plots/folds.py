@@ -7,7 +7,7 @@ from matplotlib.patches import Patch
 from numpy.typing import ArrayLike
 
 from course_lib.plots._base import BLUE, INK, ORANGE, SIZE, Picture, canvas, legend
-from course_lib.plots.charts import _series
+from course_lib.plots._charts import _series
 
 __all__ = ["rounds", "spread"]
 

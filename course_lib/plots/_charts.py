@@ -11,8 +11,6 @@ from numpy.typing import ArrayLike
 
 from course_lib.plots._base import INK, MUTED, NEGATIVE, POSITIVE, SIZE, Picture, canvas, colours, legend, note
 
-__all__ = ["bars", "curves", "histogram"]
-
 Values = ArrayLike | Mapping[str, ArrayLike]
 
 

@@ -66,12 +66,12 @@ def release(
     """
     from bayescamp import files
     from bayescamp.bundle import is_bundle, make_bundle
-    from bayescamp.cli.exporting import _check_out
     from bayescamp.lessons.build import Lesson
+    from bayescamp.records.folders import check_out
 
     course = Course.find(folder)
     names = sorted({course.lesson(name) for name in lessons or course.lessons})
-    _check_out(course, out, ".zip")
+    check_out(course, out, ".zip")
     if not names:
         raise CourseError("This course has no lessons in solutions/ to release.")
     if out.is_file() and not is_bundle(out):

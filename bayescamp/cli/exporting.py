@@ -10,20 +10,9 @@ from bayescamp import files
 from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.records.folders import own_part
 from bayescamp.term.listing import count
 
 _FORMATS = ("csv", "canvas", "moodle", "blackboard", "brightspace")
-
-
-def _check_out(course: Course, out: Path, suffix: str, given: Path | None = None) -> None:
-    from bayescamp.records.gradebook import gradebook_file
-
-    taken = gradebook_file(course), given
-    if own_part(course, out) or any(path and out.resolve().is_relative_to(path.resolve()) for path in taken):
-        raise CourseError(f"--out {out} would overwrite the course's records or an input. Choose another place.")
-    if out.is_dir() or out.suffix.lower() in {".xlsx", ".xls", ".ipynb", ".db", ".lock", ".zip", ".csv"} - {suffix}:
-        raise CourseError(f"--out must name a {suffix} file, and {out} is not one.")
 
 
 def export(
@@ -41,6 +30,7 @@ def export(
 
     Example: bayescamp export 01 --format canvas --out grades.csv
     """
+    from bayescamp.records.folders import check_out
     from bayescamp.records.gradebook import open_gradebook
     from bayescamp.records.standing import Ledger
     from bayescamp.spreadsheets import csv_text
@@ -52,7 +42,7 @@ def export(
         raise CourseError(f"There is no format {form!r}. Use {', '.join(_FORMATS)}.")
     if (worksheet and form != "moodle") or (column and form in ("csv", "moodle")):
         raise CourseError("--worksheet is for moodle, and --column for canvas, blackboard and brightspace.")
-    _check_out(course, out, ".csv", worksheet)
+    check_out(course, out, ".csv", worksheet)
     with open_gradebook(course) as gradebook:
         dated = {assignment.name for assignment in gradebook.assignments if assignment.duedate}
         names = list(dict.fromkeys(map(course.lesson, lessons or []))) or [
@@ -90,12 +80,13 @@ def return_feedback(
 
     Example: bayescamp return 01 --out feedback-01.zip
     """
-    from bayescamp.term.returning import feedback_zip
+    from bayescamp.records.folders import check_out
+    from bayescamp.term.returning import feedback_zip, is_feedback
 
     course = Course.find(folder)
     lesson = course.lesson(lesson)
-    _check_out(course, out, ".zip")
-    if out.is_file() and not _is_feedback(out):
+    check_out(course, out, ".zip")
+    if out.is_file() and not is_feedback(out):
         raise CourseError(f"{out} exists and is not feedback: it may be your download. Choose another name.")
     with changing_records(course) as gradebook:
         content, returned = feedback_zip(course, gradebook, lesson)
@@ -103,13 +94,3 @@ def return_feedback(
     unmarked = sum(one.unmarked for one in returned)
     console.print(f"Wrote feedback for {count(len(returned), 'student')} to {out}.")
     console.print(f"{count(unmarked, 'answer')} still unmarked." if unmarked else "Every answer is marked.")
-
-
-def _is_feedback(path: Path) -> bool:
-    from zipfile import BadZipFile, ZipFile
-
-    try:
-        with ZipFile(path) as archive:
-            return all(name.endswith(".html") for name in archive.namelist())
-    except BadZipFile:
-        return not path.stat().st_size

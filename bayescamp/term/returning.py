@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from pathlib import Path
 
 from nbgrader.api import Gradebook
 
@@ -30,3 +31,12 @@ def feedback_zip(course: Course, gradebook: Gradebook, lesson: str) -> tuple[byt
                 archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED)
                 returned.append(standing.summary)
     return content.getvalue(), returned
+
+
+def is_feedback(path: Path) -> bool:
+    """Whether the file holds nothing that a new zip of feedback would not replace."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return all(name.endswith(".html") for name in archive.namelist())
+    except zipfile.BadZipFile:
+        return not path.stat().st_size

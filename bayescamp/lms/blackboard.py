@@ -46,8 +46,14 @@ def username_in(receipt: bytes, who: str) -> str:
     return found[1] if found and who.casefold().endswith(f"_{found[1].casefold()}") else ""
 
 
-def title_of(uploads: list[Upload]) -> str:
-    """What all the names begin with. Titles and usernames can both hold underscores, so one name does not tell."""
+def title_of(uploads: list[Upload], lesson: str) -> str:
+    """What all the names begin with.
+
+    Titles and usernames can both hold underscores, so one student's name does not tell. The title is then the lesson's
+    name, or else as short as it can be: the end of an unlisted username must not pass for another student's.
+    """
+    if len({one.who for one in uploads}) == 1:
+        return lesson if uploads[0].who.startswith(f"{lesson}_") else uploads[0].who.partition("_")[0]
     words = [one.who.split("_")[:-1] for one in uploads]
     shared = next((at for at, same in enumerate(zip(*words)) if len(set(same)) > 1), min(map(len, words)))
     return "_".join(words[0][:shared])

@@ -69,7 +69,9 @@ class Collector:
                 continue
             try:
                 entry.check()
-                found.append((entry, self.owners.read(entry.path, self.lesson, paths)))
+                upload = self.owners.read(entry.path, self.lesson, paths)
+                renumbered = upload.slot == f"{self.lesson}.ipynb"  # the LMS's doing, and no damage to repair
+                found.append((entry, replace(upload, file=upload.slot) if renumbered else upload))
             except Unfit as why:
                 self._leave(entry, why)
         return found
@@ -94,7 +96,7 @@ class Collector:
 
     def _by_student(self, found: Files) -> dict[str, Files]:
         titled = [upload for _, upload in found if upload.system == blackboard.NAME]
-        title, by_student = blackboard.title_of(titled) if titled else "", defaultdict(list)
+        title, by_student = blackboard.title_of(titled, self.lesson) if titled else "", defaultdict(list)
         for entry, upload in found:
             try:
                 student = self.owners.of_upload(upload, title) if upload.system else upload.who

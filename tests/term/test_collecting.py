@@ -29,7 +29,7 @@ def test_each_download_is_filed_and_repeating_changes_nothing(toy, system, name,
     enrol(toy, system)
     members = {name: "work", f"__MACOSX/._{name}": "", ".DS_Store": ""}
     members |= {"index.html": ""} if system == "brightspace" else {}
-    members |= {"My_title_007_attempt_2026-12-25-09-05-00.txt": "receipt"} if system == "blackboard" else {}
+    members |= {"My_title_007_attempt_2026-12-25-09-05-00.txt": "Name: One (007)"} if system == "blackboard" else {}
     for expected in ("filed 1 submission;", "filed 0 submissions; 1 collected before"):
         code, printed = collect(toy, members)
         assert code == 0 and expected in printed and ("holds no times" in printed) != timed
@@ -120,6 +120,22 @@ def test_blackboards_receipt_says_where_the_username_begins(toy):
     code, printed = collect(toy, download("x_007"))
     assert code == 1 and "x_007 is not on the roster" in printed and filed(toy) == {}
     assert collect(toy, download("007"))[0] == 0 and filed(toy)["007/a.ipynb"] == "work"
+
+
+@pytest.mark.parametrize(
+    ("who", "student"), [("T_x_007", None), (f"{TOY}_x_007", None), (f"{TOY}_007", "007"), ("T_twin_a", "twin_a")]
+)
+def test_without_a_receipt_the_end_of_a_username_is_not_taken_for_another(toy, who, student):
+    enrol(toy, "blackboard")
+    code, printed = collect(toy, {f"{who}_attempt_2026-12-25-09-05-00_a.ipynb": "work"})
+    assert {name.partition("/")[0] for name in filed(toy)} == {student} - {None}
+    assert bool(code) == ("x_007 is not on the roster" in printed) == (student is None)
+
+
+def test_canvass_number_on_a_resubmission_is_dropped_from_the_lessons_name(toy):
+    enrol(toy, "canvas")
+    assert collect(toy, {f"one_101_950_{TOY}-1.ipynb": "work", "one_101_951_data-2.csv": "data"})[0] == 0
+    assert filed(toy) == {f"007/{TOY}.ipynb": "work", "007/data-2.csv": "data"}
 
 
 ATTEMPTS = {

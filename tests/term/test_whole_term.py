@@ -101,7 +101,7 @@ def test_a_term(toy, tmp_path):
     expected = ["7.75", "6.4", "5.85", "7", "", ""]
     rows = table(tmp_path / "grades.csv")[1:]
     assert [row[2] for row in rows] == expected
-    assert [row[4] for row in rows] == ["graded"] * 3 + ["repaired", "missing", "excused"]  # Canvas renamed one file
+    assert [row[4] for row in rows] == ["graded"] * 4 + ["missing", "excused"]
     header, _, *students = table(tmp_path / "canvas.csv")
     assert header == ROSTER.splitlines()[0].split(",")
     assert sorted(row[1:4] + row[5:] for row in students) == [

@@ -13,6 +13,7 @@ from bayescamp.samples import declared_cells, filled_in, sample_class, solved_ce
 
 LESSONS = 4
 _MARKER = "DEMO.txt"
+_MORE_STUDENTS = ("sample-same-slip-1", "sample-same-slip-2", "sample-repaired", "sample-unexplained")
 # A slip that the lesson does not declare: the highest score's own term, exp(0), is counted twice.
 _UNEXPLAINED = """import math
 
@@ -28,9 +29,10 @@ def demo_course(folder: Path) -> Course:
     course = create_course(folder)
     for name in course.lessons[:LESSONS]:
         lesson = Lesson.read(course, name)
-        # Only the last lesson to be graded has more students, so that the others do not list them as missing.
-        more = _more_students(lesson) if name == course.lessons[LESSONS - 1] else {}
-        for student, notebook in (sample_class(lesson) | more).items():
+        notebooks = sample_class(lesson)
+        last = name == course.lessons[LESSONS - 1]
+        more = _for_the_report(lesson) if last else [notebooks["sample-right"]] * len(_MORE_STUDENTS)
+        for student, notebook in (notebooks | dict(zip(_MORE_STUDENTS, more, strict=True))).items():
             files.write(course.root / "submitted" / student / name / lesson.path.name, notebook_text(notebook))
     files.write(
         course.root / _MARKER, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n"
@@ -38,17 +40,13 @@ def demo_course(folder: Path) -> Course:
     return course
 
 
-def _more_students(lesson: Lesson) -> dict[str, NotebookNode]:
-    """What a report is for: a mistake that several share, a wrong answer with no hint, and a notebook to repair."""
+def _for_the_report(lesson: Lesson) -> list[NotebookNode]:
+    """What a report is for: a mistake that several share, a notebook to repair, and a wrong answer with no hint."""
     handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
     exercise = next(exercise for exercise in lesson.exercises if exercise.name == "log_sum_exp")
     slip = solved | declared_cells({exercise: exercise.mistakes[0]})
     stripped = filled_in(handout, slip)
     for cell in stripped.cells:
         cell.metadata = {}
-    return {
-        "sample-same-slip-1": filled_in(handout, slip),
-        "sample-same-slip-2": filled_in(handout, slip),
-        "sample-repaired": stripped,
-        "sample-unexplained": filled_in(handout, solved | {exercise.name: _UNEXPLAINED}),
-    }
+    unexplained = filled_in(handout, solved | {exercise.name: _UNEXPLAINED})
+    return [filled_in(handout, slip), filled_in(handout, slip), stripped, unexplained]

@@ -33,6 +33,8 @@ def test_demo_runs_from_the_wheel_and_its_feedback_names_each_mistake(wheel, tmp
     report = (tmp_path / page).read_text(encoding="utf-8")
     assert "<b>not shifted</b></a>, made by 3 students" in report
     assert "From sample-unexplained" in report and "Repaired: 1" in report
+    again = run("bayescamp", "demo", "demo", cwd=tmp_path)
+    assert again.count("0 run, 7 unchanged") == 4 and "missing" not in again
 
 
 @pytest.mark.parametrize(

@@ -161,6 +161,7 @@ def _observations(function: Callable[..., Any]) -> Json:
     return {
         "parameters": list(code.co_varnames[: code.co_argcount]),
         "globals": sorted(name for name in _global_names(code) if isinstance(notebook.get(name), data)),
+        "draws": bool({"random", "default_rng"} & _all_names(code)),
         "returns_in_loop": _returns_in_loop(function),
     }
 
@@ -168,6 +169,10 @@ def _observations(function: Callable[..., Any]) -> Json:
 def _global_names(code: CodeType) -> set[str]:
     names = {step.argval for step in dis.get_instructions(code) if step.opname == "LOAD_GLOBAL"}
     return names.union(*(_global_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
+
+
+def _all_names(code: CodeType) -> set[str]:
+    return set(code.co_names).union(*(_all_names(inner) for inner in code.co_consts if isinstance(inner, CodeType)))
 
 
 def _returns_in_loop(function: Callable[..., Any]) -> bool:

@@ -26,6 +26,7 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         _changed_input,
         _remembers,
         _known_mistake,
+        _draws_its_own,
         _same_rules_broken,
         _returns_in_loop,
         _wrong_form,
@@ -77,11 +78,21 @@ def _changed_input(trial: Trial) -> Diagnosis | None:
 def _remembers(trial: Trial) -> Diagnosis | None:
     if trial.spec.accept or same_result(trial.spec, trial.calls[0].result, trial.repeat):
         return None
-    return Diagnosis(
+    return _draws_its_own(trial) or Diagnosis(
         "differs from call to call",
         "Called twice with the same input, your function gave two answers. Something is carried over between calls: "
         "create your counts and lists inside the function, not above it or as a default argument. (If it draws random "
         "numbers, they must come from its arguments.)",
+    )
+
+
+def _draws_its_own(trial: Trial) -> Diagnosis | None:
+    if not trial.reply.get("draws") or trial.spec.accept:
+        return None
+    return Diagnosis(
+        "draws its own random numbers",
+        "Your function draws random numbers. Here the drawing has been done for you: whatever is random comes in "
+        "through the arguments, so that the same call always has the same answer. Use those, and draw nothing.",
     )
 
 

@@ -45,6 +45,8 @@ def each_share(expression):
         ("def shares(labels):\n    return Counter(labels)", "raises NameError"),
         ("def shares(labels):\n    raise SystemExit", "raises SystemExit"),
         ("shares = {'a': 1}", "name reused"),
+        ("import random\n" + each_share("random.uniform(0, 1)"), "draws its own random numbers"),
+        ("import numpy as np\n" + each_share("np.random.default_rng(0).uniform(0, p)"), "draws its own random numbers"),
         (each_share("-p"), "sign"),
         (each_share("p / 2"), "constant factor"),
         (each_share("p * 100"), "percentage"),

@@ -11,7 +11,9 @@ from bayescamp.cli.common import complain, console, printable
 from bayescamp.course import Course
 from bayescamp.grading.confinement import PROTECTIONS
 from bayescamp.pages import points
+from bayescamp.records.standing import WITHDRAWN
 from bayescamp.term.batch import Outcome
+from bayescamp.term.listing import some
 
 _LARGEST_TABLE = 40
 
@@ -70,7 +72,9 @@ def _needs(outcome: Outcome) -> Iterator[str]:
     yield from (f"{lesson}: {warning}" for warning in outcome.warnings)
     yield from (f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed")
     if missing := [one.student for one in summaries if one.status == "missing"]:
-        yield f"{lesson}: {len(missing)} missing: {', '.join(missing[:10])}{', …' if missing[10:] else ''}"
+        yield f"{lesson}: {len(missing)} missing: {some(missing)}"
+    if gone := [one.student for one in summaries if WITHDRAWN in one.score_notes]:
+        yield f"{lesson}: the graded work of {some(gone)} is no longer in submitted/. Put it back, or use `adjust`."
     if untimed := sum(one.untimed for one in summaries):
         yield f"{lesson}: {untimed} with no time of handing in, so no late penalty. See `collect --times`."
     if unmarked := sum(one.unmarked for one in summaries):

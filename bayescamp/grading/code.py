@@ -25,12 +25,21 @@ def _parse(source: str) -> ast.Module | None:
     return None
 
 
+def is_valid(source: str) -> bool:
+    return _parse(source) is not None
+
+
 @lru_cache(maxsize=1000)
 def names_bound(source: str) -> frozenset[str]:
     """The names that the cell gives a value to, as far as can be seen even if it has a syntax error."""
     if (tree := _parse(source)) is not None:
         return frozenset(bound_names(tree))
     return frozenset(one or other for one, other in _LOOKS_BOUND.findall(source))
+
+
+def names_left_open(blank: str) -> frozenset[str]:
+    """What a blank answer cell asks for: its functions and classes, and the variables that it sets to `...`."""
+    return frozenset(map("".join, re.findall(r"^(?:def|class) (\w+)|^(\w+) = \.\.\.", blank, re.MULTILINE)))
 
 
 def modules_imported(source: str) -> set[str]:

@@ -5,8 +5,10 @@ import pickle
 from dataclasses import asdict
 from functools import lru_cache
 
+from bayescamp.grading.code import names_bound, names_left_open
 from bayescamp.grading.plan import Cell, Plan, Result, Submission
-from bayescamp.grading.repair.reading import BOOKKEEPING, Unusable, choose
+from bayescamp.grading.repair.choosing import choose
+from bayescamp.grading.repair.reading import BOOKKEEPING, Unusable
 from bayescamp.grading.repair.rebuilding import repair
 from bayescamp.grading.running import run_notebook
 from bayescamp.grading.session import OutOfTime
@@ -63,5 +65,10 @@ def answers_in(cells: list[Cell], master: list[Cell]) -> dict[str, str]:
     sources = {
         grade_id(cell): cell["source"] for cell in cells if role(cell, "solution") and cell["source"] not in given
     }
+    code = [cell["source"] for cell in cells if cell["cell_type"] == "code" and cell["source"] not in given]
+    for blank in (cell for cell in master if cell["cell_type"] == "code" and role(cell, "solution")):
+        if grade_id(blank) not in sources:  # it may have been written into another of the lesson's cells
+            asked = names_left_open(blank["source"])
+            sources[grade_id(blank)] = next((one for one in reversed(code) if asked & names_bound(one)), "")
     own = "\n\n".join(cell["source"] for cell in cells if not grade_id(cell) and cell["source"] not in given)
     return {name: sources.get(answer, "") if answer else own for name, answer in answer_cells(master).items()}

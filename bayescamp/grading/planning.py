@@ -14,7 +14,8 @@ from bayescamp.files import visible_files
 from bayescamp.grading.code import modules_imported
 from bayescamp.grading.limits import Limits
 from bayescamp.grading.plan import Plan, Submission
-from bayescamp.grading.repair.reading import Unusable, landmarks, parse
+from bayescamp.grading.repair.choosing import landmarks
+from bayescamp.grading.repair.reading import Unusable, parse
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import tagged
 from bayescamp.lessons.running import solved_names

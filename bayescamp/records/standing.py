@@ -20,6 +20,7 @@ from course_lib.checking.verdict import Verdict
 Status = Literal["graded", "repaired", "failed", "missing", "excused"]
 
 _UNTIMED = "The time of handing in is not known, so no late penalty applies."
+WITHDRAWN = "The work that was graded is no longer in submitted/; its grade stands."
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Summary:
     lesson: str
     status: Status
     grading_note: str  # why it has this status, and what was repaired or stopped
-    score_notes: tuple[str, ...]  # lateness and adjustments
+    score_notes: tuple[str, ...]  # lateness, adjustments, and work that has gone
     score: float | None
     max_score: float
     code_score: float
@@ -129,6 +130,8 @@ class Ledger:
         earned, adjustment = sum(item.score or 0 for item in items if item.points), sum(adjusted.points.values())
         days, penalty, notes = self._lateness(student, submission, earned)
         notes += [f"Adjusted by {change:+g}: {why.rstrip('.')}." for why, change in adjusted.points.items()]
+        if submission and not handed_in:
+            notes.append(WITHDRAWN)
         if adjusted.excusal is not None:
             status, reason, notes, has_grade = "excused", adjusted.excusal, [], False
         summary = Summary(

@@ -203,3 +203,12 @@ def test_a_system_that_cannot_confine_gets_one_plain_warning(toy, monkeypatch):
     code, printed = invoke(toy, "grade", "1")
     assert code == 0 and printed.count("cannot keep students' code away") == 1
     assert "In force: time limits.\nNot enforced on this system: files" in printed
+
+
+def test_work_that_is_removed_keeps_its_grade_and_is_named(toy):
+    folder = submit(toy, "sample", solved(toy)).parent
+    grade(toy)
+    shutil.rmtree(folder)
+    assert "the graded work of sample is no longer in submitted/" in " ".join(invoke(toy, "grade", TOY)[1].split())
+    summary = standing(toy, "sample").summary
+    assert summary.score == 6 and "no longer in submitted/" in summary.reason

@@ -89,7 +89,44 @@ def test_a_function_written_into_another_of_the_lessons_cells(grader, host):
     notebook = grader.notebook(shares=grader.plan.handout[4])
     cell = notebook.cells[position(notebook, host)]
     cell.source = RIGHT_SHARES + cell.source
-    assert grader(notebook).scores == FULL
+    result = grader(notebook)
+    assert result.scores == FULL and RIGHT_SHARES in result.answers["shares_test"]
+
+
+COUNTING = """def shares(labels):
+    found = {}
+    for c in labels:
+        found[c] = labels.count(c) / len(labels)
+    return found"""
+
+
+@pytest.mark.parametrize("line", [1, 2, 3, 4])
+@pytest.mark.parametrize("keeps_metadata", [(True, True), (True, False), (False, True)], ids=str)
+def test_a_function_that_was_split_in_two(grader, line, keeps_metadata):
+    notebook, lines = grader.notebook(), COUNTING.split("\n")
+    at = position(notebook, "shares")
+    notebook.cells[at : at + 1] = [
+        v4.new_code_cell("\n".join(half), metadata=notebook.cells[at].metadata if keeps else {})
+        for half, keeps in zip((lines[:line], lines[line:]), keeps_metadata)
+    ]
+    result = grader(as_file(notebook))
+    assert_whole(result)
+    assert result.answers["shares_test"] == COUNTING
+
+
+def test_an_indented_scratch_cell_is_not_joined_to_the_answer(grader):
+    assert_whole(grader(with_cell(grader.notebook(), "    print(shares(['a']))", after="shares")), "graded")
+
+
+@pytest.mark.parametrize("damaged", [RIGHT_SHARES.replace("    ", "\u00a0" * 4), RIGHT_SHARES.replace("(", "(\u200b")])
+def test_spaces_that_only_look_like_spaces(grader, damaged):
+    assert_whole(grader(grader.notebook(shares=damaged)))
+
+
+def test_a_no_break_space_in_code_that_runs_is_left_alone(grader):
+    source = RIGHT_SHARES + "gap = '\u00a0'"
+    result = grader(grader.notebook(shares=source))
+    assert (result.status, result.answers["shares_test"]) == ("graded", source)
 
 
 def test_later_experiments_and_helpers_cost_nothing(grader):
@@ -135,6 +172,13 @@ def test_renamed_files_and_spare_copies(grader):
     assert_whole(grader({"lesson (1).ipynb": worked, "notes.pdf": b"%PDF"}))
     assert_whole(grader({"lesson.ipynb.txt": worked}))
     assert_whole(grader({NAME: blank, "copy.ipynb": worked}))
+
+
+def test_scratch_cells_do_not_make_a_draft_count_over_the_finished_copy(grader):
+    draft = grader.notebook(shares=grader.plan.handout[4])
+    for number in range(5):
+        with_cell(draft, f"print({number})")
+    assert_whole(grader({NAME: as_file(draft)[NAME], "final.ipynb": as_file(grader.notebook())[NAME]}))
 
 
 @pytest.mark.parametrize(

@@ -1,1 +1,1 @@
-"""From whatever was handed in to a notebook that can be run: `reading`, then `matching`, then `rebuilding`."""
+"""From whatever was handed in to a notebook that runs: `reading`, `choosing`, `retyping`, `matching`, `rebuilding`."""

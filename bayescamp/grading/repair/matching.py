@@ -1,12 +1,11 @@
 """Work out which of the lesson's cells each submitted cell stands for, from the surest sign to the weakest."""
 
 import difflib
-import re
 from collections import Counter
 from collections.abc import Callable
 from itertools import takewhile
 
-from bayescamp.grading.code import names_bound
+from bayescamp.grading.code import names_bound, names_left_open
 from bayescamp.grading.plan import Plan
 from bayescamp.grading.repair.reading import Piece
 from bayescamp.lessons.cells import grade_id, role
@@ -27,7 +26,7 @@ def asked_names(plan: Plan, place: int) -> frozenset[str]:
         return frozenset()
     if spec := plan.specs.get(grade_id(cell) or ""):
         return frozenset(spec.groups if spec.pencil else [spec.name])
-    return frozenset(re.findall(r"^(?:def|class) (\w+)", cell["source"], re.MULTILINE))
+    return names_left_open(cell["source"])
 
 
 def match(pieces: list[Piece], plan: Plan) -> None:

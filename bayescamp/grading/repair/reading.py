@@ -1,12 +1,10 @@
-"""Find the lesson's notebook among the files that were handed in, by its content."""
+"""Read a file that was handed in as a list of cells, whatever state it is in, or say what it is instead."""
 
 import json
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from bayescamp.grading.outputs import text_of
-from bayescamp.grading.plan import Plan, Submission
 
 _MOST_CELLS = 2000
 _ATTACHMENT_TYPES = ("image/png", "image/jpeg", "image/gif")
@@ -78,59 +76,3 @@ def _piece(cell: dict[str, Any]) -> Piece:
             if isinstance(data, dict)
         },
     )
-
-
-def landmarks(pieces: list[Piece]) -> set[str]:
-    """What tells one lesson from another, and survives the loss of metadata: cell names, functions and headings."""
-    found = {f"cell {piece.grade_id}" for piece in pieces if piece.grade_id}
-    for piece in pieces:
-        pattern = r'^def \w+|^check\(".*"\)' if piece.kind == "code" else r"^#+ .*\S"
-        found.update(re.findall(pattern, piece.source, re.MULTILINE))
-    return found
-
-
-def _recognized(content: bytes, plan: Plan) -> list[Piece]:
-    pieces = parse(content)
-    own = landmarks(pieces)
-    shared = {lesson: len(own & marks) for lesson, marks in plan.landmarks.items()}
-    best = max(shared, key=lambda lesson: (shared[lesson], lesson == plan.lesson))
-    if not shared[best] and plan.landmarks[plan.lesson]:
-        raise Unusable("is a notebook with nothing of this lesson in it")
-    if best != plan.lesson:
-        raise Unusable(f"is lesson {best}, not {plan.lesson}")
-    return pieces
-
-
-def choose(submission: Submission, plan: Plan) -> tuple[list[Piece], list[str]]:
-    """The notebook to grade, and a note if it is not simply the one expected. Of several, the one most worked on."""
-    ours = {name: data for name, data in submission.files.items() if name not in (*BOOKKEEPING, *plan.companions)}
-    problems = [
-        f"{name} is larger than the limit of {plan.limits.file_megabytes:g} MB" for name in submission.too_large
-    ]
-    found: dict[str, list[Piece]] = {}
-    for name, content in sorted(ours.items()):
-        try:
-            found[name] = _recognized(content, plan)
-        except Unusable as problem:
-            problems.append(f"{name} {problem}")
-    for name, content in sorted(submission.elsewhere.items()) if not found else ():
-        try:
-            found[name] = _recognized(content, plan)
-        except Unusable:
-            continue
-    if not found:
-        raise Unusable(
-            "; ".join(problems[:5] or ["The folder holds no notebook"]) + ". Hand in the lesson's .ipynb file."
-        )
-
-    def effort(name: str) -> tuple[int, bool]:
-        written = sum(piece.source not in plan.handout for piece in found[name])
-        return written, name == plan.file_name
-
-    name = max(found, key=effort)
-    notes = [f"{problem}." for problem in problems if problem.startswith(f"{plan.file_name} ")]
-    if len(found) > 1:
-        notes.append(f"Of {len(found)} copies of the lesson, {name} has the most work in it and was graded.")
-    elif name != plan.file_name:
-        notes.append(f"{name} was recognized as this lesson.")
-    return found[name], notes

@@ -7,11 +7,13 @@ from bayescamp.grading.outputs import clean_outputs
 from bayescamp.grading.plan import Cell, Plan
 from bayescamp.grading.repair.matching import asked_names, is_blank, match, squeezed, strays_from
 from bayescamp.grading.repair.reading import Piece
+from bayescamp.grading.repair.retyping import retype
 from bayescamp.lessons.cells import grade_id, role, tagged
 
 
 def repair(pieces: list[Piece], plan: Plan) -> tuple[list[Cell], list[str]]:
     """The cells to run, each of nbgrader's exactly once, and what had to be done to get them, in words."""
+    pieces, retyped = retype(pieces)
     match(pieces, plan)
     mending = _Mending(pieces, plan)
     for place, cell in enumerate(plan.master):
@@ -24,7 +26,7 @@ def repair(pieces: list[Piece], plan: Plan) -> tuple[list[Cell], list[str]]:
     for name in dict.fromkeys(piece.grade_id for piece in pieces if piece.grade_id and piece.grade_id not in known):
         mending.note("No longer part of the lesson", name[:50])
     cells = [_cell(piece, plan, number) for number, piece in enumerate(mending.pieces)]
-    return cells, [f"{what}: {', '.join(names)}." for what, names in mending.notes.items()]
+    return cells, retyped + [f"{what}: {', '.join(names)}." for what, names in mending.notes.items()]
 
 
 class _Mending:

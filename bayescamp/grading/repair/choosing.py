@@ -1,0 +1,82 @@
+"""Find the lesson's notebook among the files that were handed in, by its content."""
+
+import re
+
+from bayescamp.grading.plan import Plan, Submission
+from bayescamp.grading.repair.matching import is_blank, match
+from bayescamp.grading.repair.reading import BOOKKEEPING, Piece, Unusable, parse
+from bayescamp.lessons.cells import role
+
+
+def landmarks(pieces: list[Piece]) -> set[str]:
+    """What tells one lesson from another, and survives the loss of metadata: cell names, functions and headings."""
+    found = {f"cell {piece.grade_id}" for piece in pieces if piece.grade_id}
+    for piece in pieces:
+        pattern = r'^def \w+|^check\(".*"\)' if piece.kind == "code" else r"^#+ .*\S"
+        found.update(re.findall(pattern, piece.source, re.MULTILINE))
+    return found
+
+
+def _recognized(content: bytes, plan: Plan) -> list[Piece]:
+    pieces = parse(content)
+    own = landmarks(pieces)
+    shared = {lesson: len(own & marks) for lesson, marks in plan.landmarks.items()}
+    best = max(shared, key=lambda lesson: (shared[lesson], lesson == plan.lesson))
+    if not shared[best] and plan.landmarks[plan.lesson]:
+        raise Unusable("is a notebook with nothing of this lesson in it")
+    if best != plan.lesson:
+        raise Unusable(f"is lesson {best}, not {plan.lesson}")
+    return pieces
+
+
+def choose(submission: Submission, plan: Plan) -> tuple[list[Piece], list[str]]:
+    """The notebook to grade, and a note if it is not simply the one expected. Of several, the one with most answers."""
+    ours = {name: data for name, data in submission.files.items() if name not in (*BOOKKEEPING, *plan.companions)}
+    problems = [
+        f"{name} is larger than the limit of {plan.limits.file_megabytes:g} MB" for name in submission.too_large
+    ]
+    found: dict[str, list[Piece]] = {}
+    for name, content in sorted(ours.items()):
+        try:
+            found[name] = _recognized(content, plan)
+        except Unusable as problem:
+            problems.append(f"{name} {problem}")
+    for name, content in sorted(submission.elsewhere.items()) if not found else ():
+        try:
+            found[name] = _recognized(content, plan)
+        except Unusable:
+            continue
+    if not found:
+        raise Unusable(
+            "; ".join(problems[:5] or ["The folder holds no notebook"]) + ". Hand in the lesson's .ipynb file."
+        )
+
+    name = next(iter(found))
+    if len(found) > 1:
+        name = max(
+            found,
+            key=lambda name: (_answers_written(found[name], plan), name == plan.file_name, _edits(found[name], plan)),
+        )
+    notes = [f"{problem}." for problem in problems if problem.startswith(f"{plan.file_name} ")]
+    if len(found) > 1:
+        notes.append(f"Of {len(found)} copies of the lesson, {name} has the most answers in it and was graded.")
+    elif name != plan.file_name:
+        notes.append(f"{name} was recognized as this lesson.")
+    return found[name], notes
+
+
+def _answers_written(pieces: list[Piece], plan: Plan) -> int:
+    match(pieces, plan)
+    return len(
+        {
+            piece.place
+            for piece in pieces
+            if piece.place is not None
+            and role(plan.master[piece.place], "solution")
+            and not is_blank(piece.source, plan.handout[piece.place])
+        }
+    )
+
+
+def _edits(pieces: list[Piece], plan: Plan) -> int:
+    return sum(piece.source not in plan.handout for piece in pieces)

@@ -76,7 +76,7 @@ def test_a_file_of_another_format_is_refused_at_its_first_line(read, other, tmp_
         (read_negative_list, b"; only a comment", "no entries"),
         (read_vader, b"", "no entries"),
         (read_mpqa, b"PK\x03\x04\x00\x00", "not plain text"),
-        (read_mpqa, gzip.compress(b"word1=snug")[:-6], "damaged"),
+        (read_mpqa, gzip.compress(b"word1=snug", mtime=0)[:-6], "damaged"),
     ],
 )
 def test_a_faulty_file_names_its_fault(read, content, message):

@@ -6,17 +6,13 @@ from fractions import Fraction
 from bayescamp import exercise, pencil
 from course_lib.features import BagOfWords
 
-from ._cases import WORDS, some_tokens
+from ._cases import WORDS, shuffled, some_tokens
 
 
 def _matches(tokens, words):
     """The sum of the bag of words over the columns of `words`."""
     bag = BagOfWords(tokenizer=str.split).fit([" ".join(words)])
     return int(bag.transform([" ".join(tokens)]).sum())
-
-
-def _shuffled(rng, tokens):
-    return rng.sample(tokens, len(tokens))
 
 
 @exercise(points=2)
@@ -39,7 +35,7 @@ def _(rng):
 def _(rng):
     *cues, other = rng.sample(WORDS, 4)
     tokens = [cues[0]] * rng.randint(2, 4) + some_tokens(rng, 1, 4, [*cues, other])
-    return dict(tokens=_shuffled(rng, tokens), words=set(cues))
+    return dict(tokens=shuffled(rng, tokens), words=set(cues))
 
 
 @count_matches.mistake
@@ -156,7 +152,7 @@ def _review(rng, positives, negatives):
     words = rng.sample(WORDS, 7)
     positive, negative, neither = words[:2], words[2:4], words[4:]
     tokens = rng.choices(positive, k=positives) + rng.choices(negative, k=negatives) + some_tokens(rng, 1, 3, neither)
-    return dict(tokens=_shuffled(rng, tokens), positive_words=set(positive), negative_words=set(negative))
+    return dict(tokens=shuffled(rng, tokens), positive_words=set(positive), negative_words=set(negative))
 
 
 @keyword_rule.cases("one side has more cues")

@@ -10,17 +10,13 @@ from course_lib.features import BagOfWords
 from course_lib.lexicons import Lexicon, LexiconFeatures, read_mpqa
 from course_lib.text import mark_negation
 
-from ._cases import UNKNOWN_WORDS, WORDS, some_tokens
+from ._cases import UNKNOWN_WORDS, WORDS, shuffled, some_tokens
 
 WHOLE_NEGATORS = ["not", "no", "never"]
 CONTRACTIONS = ["don't", "isn't", "can't", "won't", "didn't", "wasn't", "hasn't", "couldn't", "needn't", "shan't"]
 LOOK_ALIKES = ["know", "note", "nothing", "cannot", "piano", "nevertheless", "want", "it's", "knot", "now"]
 MARKS = [",", ".", "!", "?", ";"]
 POLARITIES = ["positive", "negative", "neutral", "both"]
-
-
-def _shuffled(rng, items):
-    return rng.sample(items, len(items))
 
 
 # binary_by_hand
@@ -89,7 +85,7 @@ def _(rng):
 def _(rng):
     words = rng.sample(WORDS, 3)
     twice = some_tokens(rng, 2, 3, words)
-    return dict(documents=_shuffled(rng, [twice, list(twice), [], some_tokens(rng, 1, 3, words)]))
+    return dict(documents=shuffled(rng, [twice, list(twice), [], some_tokens(rng, 1, 3, words)]))
 
 
 @binary_counts.mistake
@@ -147,17 +143,17 @@ find_negators.example(["it's", "sad", "it", "does", "n't", "and", "needn't"])
 
 @find_negators.cases("not, no and never")
 def _(rng):
-    return dict(tokens=_shuffled(rng, some_tokens(rng, 2, 4, WHOLE_NEGATORS) + some_tokens(rng, 1, 3)))
+    return dict(tokens=shuffled(rng, some_tokens(rng, 2, 4, WHOLE_NEGATORS) + some_tokens(rng, 1, 3)))
 
 
 @find_negators.cases("contractions")
 def _(rng):
-    return dict(tokens=_shuffled(rng, rng.sample([*CONTRACTIONS, "n't"], 2) + some_tokens(rng, 1, 3)))
+    return dict(tokens=shuffled(rng, rng.sample([*CONTRACTIONS, "n't"], 2) + some_tokens(rng, 1, 3)))
 
 
 @find_negators.cases("words that only look like negators")
 def _(rng):
-    return dict(tokens=_shuffled(rng, rng.sample(LOOK_ALIKES, 4) + some_tokens(rng, 0, 2, WHOLE_NEGATORS)))
+    return dict(tokens=shuffled(rng, rng.sample(LOOK_ALIKES, 4) + some_tokens(rng, 0, 2, WHOLE_NEGATORS)))
 
 
 @find_negators.mistake
@@ -458,7 +454,7 @@ wildcard_lookup.example("bore", {"born": ["life"]})
 
 def _some_entries(rng, *spellings):
     categories = rng.sample(["anger", "family", "gloom", "joy", "life", "money", "social", "time", "work"], 8)
-    return {entry: sorted(categories.pop() for _ in range(rng.randint(1, 2))) for entry in _shuffled(rng, spellings)}
+    return {entry: sorted(categories.pop() for _ in range(rng.randint(1, 2))) for entry in shuffled(rng, spellings)}
 
 
 @wildcard_lookup.cases("one match or none")
@@ -564,14 +560,14 @@ lexicon_counts.example([], {"fun": "positive", "dull": "negative"})
 @lexicon_counts.cases("positive and negative words")
 def _(rng):
     words = rng.sample(WORDS, 4)
-    tokens = _shuffled(rng, some_tokens(rng, 3, 8, words) + some_tokens(rng, 0, 2, UNKNOWN_WORDS))
+    tokens = shuffled(rng, some_tokens(rng, 3, 8, words) + some_tokens(rng, 0, 2, UNKNOWN_WORDS))
     return dict(tokens=tokens, lexicon=dict(zip(words, POLARITIES[:2] * 2)))
 
 
 @lexicon_counts.cases("neutral and both")
 def _(rng):
     words = rng.sample(WORDS, 4)
-    tokens = _shuffled(rng, [*some_tokens(rng, 2, 6, words), rng.choice(words[2:]), rng.choice(UNKNOWN_WORDS)])
+    tokens = shuffled(rng, [*some_tokens(rng, 2, 6, words), rng.choice(words[2:]), rng.choice(UNKNOWN_WORDS)])
     return dict(tokens=tokens, lexicon=dict(zip(words, POLARITIES)))
 
 

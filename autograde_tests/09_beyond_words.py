@@ -15,15 +15,11 @@ from course_lib.features import BagOfWords
 from course_lib.naive_bayes import BernoulliNB, GaussianNB
 from course_lib.text import character_ngrams
 
-from ._cases import UNKNOWN_WORDS, WORDS, some_tokens
+from ._cases import UNKNOWN_WORDS, WORDS, shuffled, some_tokens
 
 MAIL_WORDS = ["act", "now", "claim", "your", "prize", "free", "click", "here", "win", "today", "call", "us"]
 TAG_NAMES = ["b", "i", "p", "a", "div", "font", "table", "body"]
 FOREIGN_WORDS = ["tak", "nej", "det", "och", "die", "und", "het", "een", "que", "não", "été", "hyvä"]
-
-
-def _shuffled(rng, items):
-    return rng.sample(items, len(items))
 
 
 # count_phrase
@@ -42,10 +38,10 @@ count_phrase.example(["claim", "your", "prize", "claim", "your", "seat"], ["clai
 
 @count_phrase.cases("phrases of one to three words")
 def _(rng):
-    words = _shuffled(rng, MAIL_WORDS)
+    words = shuffled(rng, MAIL_WORDS)
     phrase = words[: rng.randint(1, 3)]
     pieces = [phrase] * rng.randint(1, 3) + [phrase[:-1], words[3:4], words[4:5]]
-    return dict(tokens=[token for piece in _shuffled(rng, pieces) for token in piece], phrase=phrase)
+    return dict(tokens=[token for piece in shuffled(rng, pieces) for token in piece], phrase=phrase)
 
 
 @count_phrase.cases("overlaps and near misses")
@@ -115,13 +111,13 @@ find_money.example("Make $$$ for $7 or $8 9 times")
 @find_money.cases("whole amounts among other numbers")
 def _(rng):
     amounts = [rng.choice("£$€") + str(rng.randint(1, 999)) for _ in range(rng.randint(1, 3))]
-    return dict(text=" ".join(_shuffled(rng, [*amounts, str(rng.randint(1, 99)), "$$", rng.choice(MAIL_WORDS)])))
+    return dict(text=" ".join(shuffled(rng, [*amounts, str(rng.randint(1, 99)), "$$", rng.choice(MAIL_WORDS)])))
 
 
 @find_money.cases("commas and full stops")
 def _(rng):
     large, small = f"{rng.randint(1000, 3_000_000):,}", f"{rng.randint(100, 200_000) / 100:,.2f}"
-    first, second = (rng.choice("£$€") + number for number in _shuffled(rng, [large, small]))
+    first, second = (rng.choice("£$€") + number for number in shuffled(rng, [large, small]))
     return dict(text=f"{rng.choice(MAIL_WORDS)} {first}, or {second}.")
 
 
@@ -201,7 +197,7 @@ def _(rng):
 def _(rng):
     opened, closed, paired = rng.sample(TAG_NAMES, 3)
     tags = [opened] * rng.randint(1, 3) + [f"/{closed}"] * rng.randint(1, 3) + [paired, f"/{paired}"]
-    return dict(tags=_shuffled(rng, tags))
+    return dict(tags=shuffled(rng, tags))
 
 
 @unpaired_tags.mistake

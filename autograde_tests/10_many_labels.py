@@ -25,6 +25,14 @@ def _rows(rng, classes, low, high):
     return [[n / 10 for n in rng.sample(range(low, high), len(classes))] for _ in range(rng.randint(3, 5))]
 
 
+def _tied_rows(rng, classes):
+    """Rows in which two classes share the highest score."""
+    scores = _rows(rng, classes, -30, 30)
+    for row in scores:
+        row[row.index(min(row))] = max(row)
+    return scores
+
+
 def f1(tp, fp, fn):
     return 2 * tp / (2 * tp + fp + fn) if tp else 0
 
@@ -159,10 +167,7 @@ def _(rng):
 @highest_scoring.cases("ties")
 def _(rng):
     classes = _classes(rng)
-    scores = _rows(rng, classes, -30, 30)
-    for row in scores:
-        row[row.index(min(row))] = max(row)
-    return dict(scores=scores, classes=classes)
+    return dict(scores=_tied_rows(rng, classes), classes=classes)
 
 
 @highest_scoring.mistake
@@ -246,10 +251,7 @@ def _(rng):
 @independent_decisions.cases("equal scores in a row")
 def _(rng):
     classes = _classes(rng)
-    scores = _rows(rng, classes, -30, 30)
-    for row in scores:
-        row[row.index(min(row))] = max(row)
-    return dict(scores=scores, classes=classes, thresholds=rng.sample(range(-2, 3), len(classes)))
+    return dict(scores=_tied_rows(rng, classes), classes=classes, thresholds=rng.sample(range(-2, 3), len(classes)))
 
 
 @independent_decisions.mistake

@@ -6,6 +6,10 @@ TWO_CLASSES = ["negative", "positive"]
 THREE_CLASSES = ["negative", "neutral", "positive"]
 
 
+def shuffled(rng, items):
+    return rng.sample(items, len(items))
+
+
 def some_tokens(rng, fewest=1, most=6, words=WORDS):
     """Tokens drawn with repeats."""
     return rng.choices(words, k=rng.randint(fewest, most))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from course_lib.checking.compare import SHAPE, TYPE, number_pairs
 from course_lib.checking.crashes import crash_hint
+from course_lib.checking.plain import is_generator
 from course_lib.checking.spec import Mistake
 from course_lib.checking.trial import Call, Trial, flaw_of, same_result
 
@@ -87,7 +88,9 @@ def _remembers(trial: Trial) -> Diagnosis | None:
 
 
 def _draws_its_own(trial: Trial) -> Diagnosis | None:
-    if not trial.reply.get("draws") or trial.spec.accept:
+    """Not where drawing may be the task: the exercise passes a generator in, or accepts many answers."""
+    arguments = (argument for case in trial.spec.cases for argument in case.arguments)
+    if not trial.reply.get("draws") or trial.spec.accept or any(map(is_generator, arguments)):
         return None
     return Diagnosis(
         "draws its own random numbers",

@@ -62,6 +62,11 @@ def helper_name(function: Any) -> str:
     return f"{module}:{name}"
 
 
+def is_generator(argument: Json) -> bool:
+    """Whether an encoded argument stands for a generator of random numbers."""
+    return isinstance(argument, dict) and "$rng" in argument
+
+
 def encode_answer(value: Any) -> Json:
     """An answer, with its form forgotten: arrays and generators become lists, Counters and Series dicts."""
     seen = itertools.count()

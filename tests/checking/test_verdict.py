@@ -3,6 +3,7 @@ import linecache
 import math
 from functools import partial
 
+import numpy as np
 import pytest
 from support import toy_tests
 
@@ -201,3 +202,14 @@ def test_what_a_student_returns_stays_text():
 )
 def test_common_error_messages_are_put_into_words(expression, words):
     assert words in verdict_on(f"import numpy as np\ndef shares(labels):\n    return {expression}").hint
+
+
+def test_drawing_from_a_generator_that_was_passed_in_is_no_mistake():
+    @exercise(points=1)
+    def jitter(x, rng):
+        return x + rng.random()
+
+    jitter.example(1, np.random.default_rng(0))
+    jitter.cases("any")(lambda rng: dict(x=rng.randint(1, 9), rng=np.random.default_rng(rng.randrange(100))))
+    verdict = verdict_on("def jitter(x, rng):\n    return x + rng.random() / 2", jitter)
+    assert verdict.status == "failed" and verdict.mistake != "draws its own random numbers"

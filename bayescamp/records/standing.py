@@ -1,6 +1,6 @@
 """Where each student stands in a lesson: the one reading of the gradebook behind every page, table and export."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -90,13 +90,15 @@ class Ledger:
         if set(self._cells) != {part.cell for part in self.outline.parts}:
             raise CourseError(f"{lesson} has changed since it was graded. Run `bayescamp grade {lesson}`.")
 
-    def standings(self, only: str | None = None) -> Iterator[Standing]:
-        """Everyone who is on the roster or has handed the lesson in, by id."""
-        people = {row.id: row for row in self.db.execute(select(students))}
-        handed_in = self.course.submissions(self.lesson)
-        for student in sorted(people.keys() | handed_in.keys() | set(self._adjusted)):
-            if only in (None, student):
-                yield self._standing(student, people.get(student), student in handed_in)
+    def standings(self, only: str | Collection[str] | None = None) -> Iterator[Standing]:
+        """Everyone who is on the roster or has handed the lesson in, by id; or, at the cost of those alone, `only`."""
+        if only is None:
+            only = {*self.db.scalars(select(students.c.id)), *self.course.submissions(self.lesson), *self._adjusted}
+        for student in sorted({only} if isinstance(only, str) else set(only)):
+            person = self.db.execute(select(students).filter_by(id=student)).first()
+            handed_in = (self.course.root / "submitted" / student / self.lesson).is_dir()
+            if person or handed_in or student in self._adjusted:
+                yield self._standing(student, person, handed_in)
 
     def is_stale(self, student: str) -> bool:
         """Whether the student's folder holds other files than those that were graded."""

@@ -7,10 +7,26 @@ from pathlib import Path
 from bayescamp import files
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
+from bayescamp.lessons import made
 from bayescamp.lessons.cells import read_notebook
 from bayescamp.lessons.student_version import make_versions
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.lessons import register
+
+# Rosters, downloads, sheets and exports can have any name, so this lists what may go in instead of what may not.
+_IGNORED = f"""\
+# Git takes the lessons and the settings only: students' names, work and grades stay out of it.
+# Keep the repository private, since it holds the solutions, the hidden tests and the seed.
+/*
+!/.git*
+!/README.md
+!/{CONFIG}
+!/autograde_tests/
+!/notebooks/
+!/solutions/
+__pycache__/
+.ipynb_checkpoints/
+"""
 
 
 def create_course(folder: Path) -> Course:
@@ -22,6 +38,9 @@ def create_course(folder: Path) -> Course:
         ignore = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(stock.root / part, course.root / part, ignore=ignore, copy_function=shutil.copyfile)
     shutil.copyfile(stock.root / CONFIG, course.root / CONFIG)
+    made.remember(course, list(files.visible_files(course.root / "notebooks")))
+    ignored = course.root / ".gitignore"  # A folder made by `git clone` may have one, whose lines then come last.
+    files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
     with open_gradebook(course) as gradebook:
         for lesson in course.lessons:

@@ -40,7 +40,7 @@ def make_bundle(lessons: list[Lesson]) -> bytes:
     content |= {
         "README.md": instructions.format(wheel=wheel_name, first=lessons[0].name).encode(),
         "requirements.txt": "\n".join(
-            ["--prefer-binary", f"./{wheel_name}", *requirements("jupyterlab", "nbgrader"), ""]
+            ["--prefer-binary", f"./{wheel_name}", *requirements("ipywidgets", "jupyterlab", "nbgrader"), ""]
         ).encode(),
         "environment.yml": _ENVIRONMENT.encode(),
         wheel_name: wheel,

@@ -1,11 +1,12 @@
 """Commands that make and change a course."""
 
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bayescamp.cli.common import HERE, CourseOption, changing_records, console
+from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 
@@ -24,34 +25,48 @@ def build(
     """
     from bayescamp.lessons import running
     from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
-    from bayescamp.records.gradebook import has_gradebook, open_gradebook
+    from bayescamp.records.gradebook import has_gradebook
     from bayescamp.records.lessons import register
+    from bayescamp.term.listing import some
+    from bayescamp.term.renaming import renamed_and_removed
 
     if check and execute:
         raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
     course = Course.find(folder)
-    chosen = [Lesson.read(course, course.lesson(name)) for name in lessons or course.lessons]
+    names = dict.fromkeys(course.lesson(name) for name in lessons or course.lessons)
+    chosen = [Lesson.read(course, name) for name in names]
     refuse_twin_names(chosen)
+    renamed, removed = renamed_and_removed(course, chosen)
+    if renamed:
+        raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
     drifted: list[Path] = []
     for lesson in chosen:
         lesson.prove()
-        changed = list(lesson.outdated()) if check else lesson.write()
+        changed = [*lesson.outdated(), *lesson.leftovers()]
         if execute:
+            lesson.write()  # The notebook's checks must be there before it runs.
             running.execute(lesson.solution, lesson.path)
-            changed += lesson.write()
-        if not check and has_gradebook(course):
-            with open_gradebook(course) as gradebook:
-                register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
+        if not check:
+            with changing_records(course) if has_gradebook(course) else nullcontext() as gradebook:
+                changed += lesson.write()
+                for path in lesson.leftovers():
+                    path.unlink()
+                if gradebook is not None:
+                    register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
         drifted += changed
         mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
         state = "up to date" if not changed else "out of date" if check else "written"
         console.print(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
+        for note in lesson.notes():
+            console.print(f"  {printable(note)}")
+    for note in removed:
+        console.print(note)
     if not lessons and (strays := orphans(course)):
         raise CourseError(f"notebooks/{strays[0].name} has no lesson in solutions/. Delete it, or restore the lesson.")
     if check and drifted:
-        names = ", ".join(path.relative_to(course.root).as_posix() for path in drifted)
+        paths = some([path.relative_to(course.root).as_posix() for path in drifted])
         raise CourseError(
-            f"Out of date: {names}. Run `bayescamp build`, and edit only solutions/ and autograde_tests/."
+            f"Out of date: {paths}. Run `bayescamp build`, and edit only solutions/ and autograde_tests/."
         )
 
 
@@ -60,7 +75,7 @@ def release(
     lessons: Annotated[list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all.")] = None,
     folder: CourseOption = HERE,
 ) -> None:
-    """Make the students' bundle: blank notebooks, the library with its checks, and a page of instructions.
+    """Build the lessons, and make the students' bundle: blank notebooks, the library with its checks, instructions.
 
     Example: bayescamp release 00 01 02 --out week-1.zip
     """
@@ -76,10 +91,8 @@ def release(
         raise CourseError("This course has no lessons in solutions/ to release.")
     if out.is_file() and not is_bundle(out):
         raise CourseError(f"{out} exists and is not a bundle. Choose another name.")
-    chosen = [Lesson.read(course, name) for name in names]
-    if edited := [lesson.name for lesson in chosen if lesson.outdated()]:
-        build(edited, folder=course.root)
-    files.update(out, make_bundle(chosen))
+    build(names, folder=course.root)  # Files that are up to date may never have been proved.
+    files.update(out, make_bundle([Lesson.read(course, name) for name in names]))
     console.print(f"Wrote {out}, with {', '.join(names)}. Students unzip it and follow its README.md.")
 
 

@@ -1,6 +1,7 @@
 """`bayescamp build`: every file that follows from a lesson's solution and declarations."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -14,13 +15,16 @@ from bayescamp.exercises.compile import compile_exercise
 from bayescamp.exercises.declare import Exercise
 from bayescamp.exercises.load import load_exercises
 from bayescamp.exercises.prove import SEEDS, prove
-from bayescamp.lessons import running
-from bayescamp.lessons.cells import notebook_text, read_notebook
-from bayescamp.lessons.marking_up import mark_up
+from bayescamp.lessons import made, running
+from bayescamp.lessons.cells import awarded, notebook_text, read_notebook, role, tagged
+from bayescamp.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
+from bayescamp.lessons.marking_up import mark_up, stale_names
 from bayescamp.lessons.student_version import Versions, make_versions
 from bayescamp.lessons.ungraded import as_set
 from course_lib.checking import spec as specs
 from course_lib.checking.compare import Tolerance, difference
+
+_MOST_NAMED = 10
 
 
 @dataclass(frozen=True)
@@ -46,21 +50,32 @@ class Lesson:
         return make_versions(self.course, self.name, as_set(self.course, self.name, self.solution))
 
     @cached_property
+    def _beside(self) -> dict[Path, bytes]:
+        return files_beside(self.path)
+
+    @cached_property
+    def _withheld(self) -> list[Path]:
+        return secret_files(self.solution, self.versions.handout, self._beside)
+
+    @cached_property
     def companions(self) -> dict[Path, bytes]:
-        """The files that go with the notebook, by their path within its folder: the checks, and any others there."""
-        folder = self.path.parent
-        found = {path.relative_to(folder): path for path in sorted(folder.rglob("*")) if path.is_file()}
-        kept = {
-            name: path.read_bytes()
-            for name, path in found.items()
-            if name.suffix != ".ipynb" and not any(part.startswith((".", "__pycache__")) for part in name.parts)
-        }
+        """The files that go with the notebook, by their path within its folder: the checks, and any but the secret."""
+        kept = {name: content for name, content in self._beside.items() if name not in self._withheld}
         if self.exercises:
             checks = specs.dumps(self.name, [compile_exercise(exercise) for exercise in self.exercises])
             kept[Path(specs.FILE_NAME)] = checks.encode()
         return kept
 
+    def faults(self) -> list[str]:
+        """What is wrong with the notebook as a handout, though work on it could still be graded."""
+        found = list(misplaced_secrets(self.solution))
+        if self.exercises:
+            found += stale_names(self.solution, self.name, self.exercises)
+        return [f"{self.name}: {fault}" for fault in found[:_MOST_NAMED]]
+
     def prove(self, seeds: int = SEEDS) -> None:
+        if faults := self.faults():
+            raise CourseError("\n".join(faults))
         solved = running.solved_names(self.solution, self.path) if self.exercises else {}
         problems = [
             problem for exercise in self.exercises for problem in prove(exercise, solved, self.course.seed, seeds)
@@ -68,8 +83,7 @@ class Lesson:
         if problems:
             raise CourseError("\n".join([f"{self.name} would not mark fairly.", *problems]))
 
-    def outdated(self) -> dict[Path, bytes | None]:
-        """The files that are not as they should be, with their right content; None for one that should go."""
+    def _wanted(self) -> dict[Path, bytes]:
         handout = self.course.handout(self.name)
         wanted = {
             self.path: notebook_text(self.solution).encode(),
@@ -77,18 +91,54 @@ class Lesson:
         }
         for name, content in self.companions.items():
             wanted |= {self.path.parent / name: content, handout.parent / name: content}
-        strays = [path for path in handout.parent.glob("[!.]*") if path.is_file() and path not in wanted]
-        return {path: content for path, content in wanted.items() if not _holds(path, content)} | dict.fromkeys(strays)
+        return wanted
+
+    def _handed_out(self) -> list[Path]:
+        handout = self.course.handout(self.name)
+        return [handout, *(handout.parent / name for name in self.companions)]
+
+    def outdated(self) -> dict[Path, bytes]:
+        """The files that are not as they should be, with their right content."""
+        return {path: content for path, content in self._wanted().items() if not _holds(path, content)}
 
     def write(self) -> list[Path]:
-        """Bring the outdated files up to date, and return them."""
+        """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
         outdated = self.outdated()
         for path, content in outdated.items():
-            if content is None:
-                path.unlink()
-            else:
-                files.write(path, content)
+            files.write(path, content)
+        made.remember(self.course, self._handed_out())
         return list(outdated)
+
+    def write_source(self) -> None:
+        """Store the exercises' metadata and points in the solution, and leave what students get as it was proved."""
+        if not _holds(self.path, content := notebook_text(self.solution).encode()):
+            files.write(self.path, content)
+
+    def _strays(self) -> list[Path]:
+        folder, wanted = self.course.handout(self.name).parent, set(self._handed_out())
+        return [path for path in files.visible_files(folder) if path not in wanted] if folder.is_dir() else []
+
+    def leftovers(self) -> list[Path]:
+        """Files in `notebooks/` that an earlier build made, and that the lesson no longer has."""
+        folder, strays = self.course.handout(self.name).parent, self._strays()
+        secret = {folder / name: self._beside[name] for name in self._withheld}
+        copies = [path for path in strays if path in secret and path.read_bytes() == secret[path]]
+        return sorted({*copies, *made.as_made(self.course, strays)})
+
+    def notes(self) -> list[str]:
+        """What an instructor might not expect students to get, or not to get."""
+        notes, leftovers = [], set(self.leftovers())
+        for cell in self.solution.cells:
+            if role(cell, "task") and not tagged(cell, "public") and (text := SCHEME.sub("", cell.source).strip()):
+                notes.append(f"Students can read the task cell {opening(text)}. It must hold no model answer.")
+        notes += [f"{name.as_posix()} is not handed out: it belongs to the solution." for name in self._withheld]
+        notes += [
+            f"{path.relative_to(self.course.root).as_posix()} is left as it is. A hub hands it out, but a bundle has"
+            f" only what is in solutions/{self.name}."
+            for path in self._strays()
+            if path not in leftovers
+        ]
+        return notes[:_MOST_NAMED] + [f"And {len(notes) - _MOST_NAMED} more."] * (len(notes) > _MOST_NAMED)
 
 
 def _holds(path: Path, content: bytes) -> bool:
@@ -105,8 +155,12 @@ def _holds(path: Path, content: bytes) -> bool:
 
 
 def refuse_twin_names(lessons: list[Lesson]) -> None:
-    """`check` finds an exercise by its name alone."""
-    owners: dict[str, str] = {}
+    """`check` finds an exercise by its name alone, so that name must be in no other lesson of the course."""
+    owners: dict[str | None, str] = {}
+    for course in {lesson.course for lesson in lessons}:
+        for other in sorted(set(course.lessons) - {lesson.name for lesson in lessons}):
+            with suppress(CourseError):  # A lesson that cannot be read is refused when it is built itself.
+                owners |= dict.fromkeys(map(awarded, read_notebook(course.solution(other)).cells), other)
     for lesson in lessons:
         for exercise in lesson.exercises:
             if owners.setdefault(exercise.name, lesson.name) != lesson.name:

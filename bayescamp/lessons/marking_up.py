@@ -1,15 +1,14 @@
 """Give each exercise's two cells their nbgrader metadata, so that points are stated only in the declaration."""
 
 import ast
-import re
+from collections.abc import Iterator
 
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.errors import CourseError
 from bayescamp.exercises.declare import Exercise
 from bayescamp.lessons.cells import awarded, bound_names, role
-
-_POINTS = re.compile(r"^#+ .*\(([\d.]+ points?)\) *$", re.MULTILINE)
+from bayescamp.lessons.headings import stating_points
 
 
 def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
@@ -21,7 +20,7 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         if name not in exercises:
             raise CourseError(
                 f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, or delete"
-                " its two cells."
+                " its two cells." + " That module must have the name of the lesson's folder." * (not exercises)
             )
         if name in asked:
             raise CourseError(f"{lesson} has two test cells for `{name}`. Delete one.")
@@ -54,9 +53,8 @@ def _state_points(cells: list[NotebookNode], points: float) -> None:
     for cell in reversed(cells):
         if role(cell, "grade"):
             return
-        if cell.cell_type == "markdown" and (headings := list(_POINTS.finditer(cell.source))):
-            start, end = headings[-1].span(1)
-            cell.source = f"{cell.source[:start]}{points:g} point{'s' * (points != 1)}{cell.source[end:]}"
+        if heading := stating_points(cell):
+            cell.source = heading.restated(cell.source, f"{points:g} point{'s' * (points != 1)}")
             return
 
 
@@ -78,3 +76,26 @@ def _refuse_shadowing(notebook: NotebookNode, lesson: str, names: set[str]) -> N
                     f"A cell of {lesson} binds `{min(taken)}`, which would replace the student's answer. Use another"
                     " name there."
                 )
+
+
+def stale_names(notebook: NotebookNode, lesson: str, exercises: list[Exercise]) -> Iterator[str]:
+    """A sentence for each call of `progress`, `needs` or `check` that would fail for students after a renaming."""
+    from IPython.core.inputtransformer2 import TransformerManager
+
+    known = {exercise.name for exercise in exercises}
+    for number, cell in enumerate(notebook.cells, 1):
+        try:
+            tree = ast.parse(TransformerManager().transform_cell(cell.source) if cell.cell_type == "code" else "")
+        except SyntaxError:
+            continue  # Running the lesson reports it.
+        for call in (line.value for line in ast.walk(tree) if isinstance(line, ast.Expr)):
+            if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Name):
+                continue
+            for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
+                if not isinstance(argument, ast.Constant) or not isinstance(name := argument.value, str):
+                    continue
+                said = f'Cell {number} calls {call.func.id}("{name}")'
+                if call.func.id == "progress" and name != lesson:
+                    yield f'{said}, which is not the name of its folder. Write progress("{lesson}").'
+                elif call.func.id in ("needs", "check") and name not in known:
+                    yield f"{said}, which is no exercise of this lesson. Correct the name, or delete the cell."

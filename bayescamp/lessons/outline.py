@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from bayescamp.course import Course
 from bayescamp.lessons.cells import answer_cells, grade_id, read_notebook, role
+from bayescamp.lessons.headings import headings_in
 
-_HEADING = re.compile(r"^#+ +(.*?)(?: *\([\d.]+ points?\))? *$", re.MULTILINE)
 _MARKER = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
 
 
@@ -40,9 +40,9 @@ def outline_of(course: Course, lesson: str) -> Outline:
         public, _, scheme = cell.source.partition("BEGIN MARK SCHEME")
         public = public.rpartition("\n")[0] if scheme else public
         if cell.cell_type == "markdown" and not role(cell, "solution"):
-            found = list(_HEADING.finditer(public))
-            title = title or (found[0][1] if found else "")
-            heading, question = (found[-1][1], public[found[-1].end() :]) if found else (heading, public)
+            found = headings_in(public)
+            title = title or (found[0].title if found else "")
+            heading, question = (found[-1].title, found[-1].below(public)) if found else (heading, public)
         if role(cell, "grade") or role(cell, "task"):
             by_hand = role(cell, "solution") or role(cell, "task")
             parts.append(

@@ -1,31 +1,29 @@
 """Written questions that count for nothing: `c.Bayescamp.written_answers = "ungraded"` in `nbgrader_config.py`."""
 
 import copy
-import re
 
 from nbformat import NotebookNode
 
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
 from bayescamp.lessons.cells import role
-
-_POINTS = re.compile(r"^(#+ .*)\([\d.]+ points?\) *$", re.MULTILINE)
+from bayescamp.lessons.headings import stating_points
 
 
 def as_set(course: Course, lesson: str, solution: NotebookNode) -> NotebookNode:
     """The notebook with the points that this course gives. The source keeps its own."""
     if not _is_ungraded(course, lesson):
         return solution
-    notebook, heading = copy.deepcopy(solution), None
+    notebook, asking = copy.deepcopy(solution), None
     for cell in notebook.cells:
-        if cell.cell_type == "markdown" and _POINTS.search(cell.source):
-            heading = cell
+        if not role(cell, "solution") and stating_points(cell):
+            asking = cell
         if role(cell, "task") or (role(cell, "grade") and role(cell, "solution")):
             cell.metadata.nbgrader["points"] = 0
-            if heading is not None:
-                heading.source = _POINTS.sub(r"\1(not graded)", heading.source)
+            if asking is not None and (heading := stating_points(asking)):
+                asking.source = heading.restated(asking.source, "not graded")
         if role(cell, "task") or role(cell, "grade"):
-            heading = None
+            asking = None
     return notebook
 
 

@@ -7,9 +7,9 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from bayescamp.lessons.cells import awarded, is_test
+from bayescamp.lessons.leaks import SCHEME
 
 _HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
-_SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
 _ACTIVE = ("text/html", "text/markdown", "image/svg+xml", "application/javascript")
 
 
@@ -18,7 +18,7 @@ class HideSecrets(NbGraderPreprocessor):
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
         is_ours = is_test(cell) and awarded(cell)
-        cell.source = _SCHEME.sub("", _HIDDEN.sub("", cell.source))
+        cell.source = SCHEME.sub("", _HIDDEN.sub("", cell.source))
         if cell.cell_type != "code":
             cell.source = re.sub(r"<(?=[\w/!?])", "&lt;", cell.source)
         for output in cell.get("outputs", []):

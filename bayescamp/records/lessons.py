@@ -7,6 +7,7 @@ from nbformat import NotebookNode
 from nbgrader import api, utils
 from sqlalchemy import select
 
+from bayescamp.course import Course
 from bayescamp.lessons.cells import grade_id
 from bayescamp.records import marks
 from bayescamp.records.tables import results
@@ -43,6 +44,17 @@ def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: 
             if table in (api.SolutionCell, api.TaskCell):
                 db.add(api.Comment(cell=row, notebook=submitted))
     db.commit()
+
+
+def lost_lessons(course: Course, gradebook: api.Gradebook) -> dict[str, set[str]]:
+    """The lessons with grades, work or a deadline that `solutions/` no longer has, each with its answer cells."""
+    lessons = course.lessons
+    return {
+        assignment.name: {cell.name for notebook in assignment.notebooks for cell in notebook.solution_cells}
+        for assignment in gradebook.assignments
+        if assignment.name not in lessons
+        and (assignment.duedate or assignment.num_submissions or course.submissions(assignment.name))
+    }
 
 
 def _keep_mark(db: Any, lesson: str, cell: str, entry: api.Grade | api.Comment) -> None:

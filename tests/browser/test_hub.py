@@ -4,7 +4,7 @@ import csv
 import re
 
 from nbgrader.utils import get_username
-from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, grade, invoke, run
+from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, invoke, run
 
 from bayescamp import files
 from bayescamp.course import CONFIG, Course
@@ -48,7 +48,8 @@ def test_a_lesson_goes_out_is_validated_handed_in_graded_marked_and_returned(toy
     run("bayescamp", "grade", TOY, "--jobs", 1, cwd=toy.root)
     assert auto_scores(toy, STUDENT) == {"shares_test": 0, "surplus_test": 2, "dice_test": 1, "why": None}
 
-    page.goto(lab(tmp_path, "jupyterlab", "--allow-root") + "/lab?token=test")
+    markers_lab = lab(tmp_path, "jupyterlab", "--allow-root")
+    page.goto(f"{markers_lab}/lab?token=test")
     form = open_submission(page)
     for cell, score in {"shares_test": 0, "surplus_test": 2, "dice_test": 1}.items():
         form.locator(f"#{cell}[placeholder='{score}']").wait_for()
@@ -64,8 +65,9 @@ def test_a_lesson_goes_out_is_validated_handed_in_graded_marked_and_returned(toy
     (row,) = csv.DictReader((tmp_path / "grades.csv").read_text(encoding="utf-8-sig").splitlines())
     assert (row["student_id"], float(row["score"]), row["status"]) == (STUDENT, 4.5, "graded")
 
-    assert not grade(toy).ran
-    run("nbgrader", "release_feedback", TOY, cwd=toy.root)
+    page.goto(f"{markers_lab}/formgrader")
+    page.locator("td.release-feedback a").click()
+    page.get_by_text("Successfully released feedback").wait_for()
     page.goto(f"{students_lab}/lab?token=test&reset")
     choose(page, "Assignment List")
     page.get_by_role("button", name="Fetch Feedback").click()

@@ -1,13 +1,16 @@
 import html
+import shutil
+import subprocess
 import zipfile
 
 import pytest
 from support.courses import TOY, run
 
-from bayescamp import award
+from bayescamp import award, files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.lessons.build import Lesson
+from bayescamp.new_course import create_course
 from bayescamp.workspace import fill_workspace
 
 
@@ -15,6 +18,19 @@ def test_init_makes_a_built_course_with_a_seed_of_its_own(stock_copy):
     assert stock_copy.seed != Course.stock().seed and len(stock_copy.seed) == 32
     assert stock_copy.lessons == Course.stock().lessons
     assert Lesson.read(stock_copy, stock_copy.lessons[0]).outdated() == {}
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_git_takes_the_lessons_and_nothing_about_students(tmp_path):
+    files.write(tmp_path / ".gitignore", "seed.txt")
+    course = create_course(tmp_path)
+    for name in ("submitted/s/a.ipynb", "feedback/s/a.html", "attempts/s/a", "my sheets/a.xlsx", "grades.csv"):
+        files.write(tmp_path / name, "private")
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    taken = subprocess.check_output(["git", "ls-files", "--others", "--exclude-standard"], cwd=tmp_path, text=True)
+    parts = {name.partition("/")[0] for name in taken.splitlines()}
+    assert parts == {".gitignore", "autograde_tests", "nbgrader_config.py", "notebooks", "solutions"}
+    assert course.solution(course.lessons[0]).name in taken and "seed.txt" not in taken
 
 
 def test_demo_runs_from_the_wheel_and_its_feedback_names_each_mistake(wheel, tmp_path, monkeypatch):

@@ -8,6 +8,7 @@ from nbclient import NotebookClient
 from bayescamp.course import Course
 from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
 from bayescamp.lessons.cells import read_notebook, role, tagged
+from bayescamp.lessons.outline import outline_of
 
 COURSE = Course.stock()
 each_lesson = pytest.mark.parametrize("name", COURSE.lessons)
@@ -35,6 +36,15 @@ def test_headings_state_the_points_and_written_questions_have_schemes(name):
     assert list(map(int, stated)) == [cell.metadata.nbgrader.points for cell in cells if role(cell, "grade")]
     written = [cell for cell in cells if role(cell, "grade") and role(cell, "solution")]
     assert written and all("BEGIN MARK SCHEME" in cell.source for cell in written)
+
+
+@each_lesson
+def test_each_part_is_titled_by_its_own_heading(name):
+    outline = outline_of(COURSE, name)
+    prose = "\n".join(cell.source for cell in read_notebook(COURSE.solution(name)).cells)
+    titles = re.findall(r"^### ((?:Exercise|Question) .*) \(\d+ points?\)$", prose, re.MULTILINE)
+    assert [part.title for part in outline.parts] == titles
+    assert outline.title.startswith(f"{name[:2]} · ")
 
 
 @each_lesson

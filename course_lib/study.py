@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from course_lib._doubts import warn_of_doubts
 from course_lib._held_out import BASELINE, check_models, predict_parts, training_and_test
 from course_lib._inputs import check_list, check_number
 from course_lib._resampling import Metric
@@ -42,6 +43,7 @@ def compare_models(
     """Train the models and a majority baseline, and return the table of their results on held-out texts.
 
     `predict_held_out` explains `models`, `data`, `test`, `folds` and `features`, and `compare_predictions` the rest.
+    It warns if it leaves out repeated texts, if most texts are a class of their own, or if words cannot be told apart.
 
     >>> from course_lib.datasets import Dataset
     >>> from course_lib.naive_bayes import MultinomialNB
@@ -51,6 +53,7 @@ def compare_models(
     """
     check_models(models)
     _check_against(against, [BASELINE, *models])
+    warn_of_doubts(models, data, test, folds, features, seed)
     predictions = predict_held_out(models, data, test=test, folds=folds, features=features, seed=seed)
     return compare_predictions(predictions, metric=metric, against=against, resamples=resamples, seed=seed)
 

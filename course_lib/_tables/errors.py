@@ -13,6 +13,10 @@ class TableError(ValueError):
         super().__init__(message)
         self.option = option
 
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return [str(self)]
+
 
 def quote(values: Iterable[str], most: int = 12) -> str:
     """List a few values, each cut short.

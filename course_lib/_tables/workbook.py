@@ -104,17 +104,22 @@ def _string(value: object, number_format: str | None) -> str:
     """
     >>> _string(7, "000"), _string(1.0, "General"), _string(1234, "00\\\\-000"), _string(0.1 + 0.2, "0.00")
     ('007', '1', '01-234', '0.3')
+    >>> _string(0.5, "0%"), _string(123456789012345678, "0")
+    ('50%', '1.23456789012346e+17')
     """
     if value is None:
         return ""
     if isinstance(value, bool):
         return str(value).upper()
-    if isinstance(value, int) or (isinstance(value, float) and value.is_integer()):
-        return _padded(int(value), number_format or "")
-    if isinstance(value, float):
+    codes = re.sub(r'\[.*?\]|".*?"|\\.', "", number_format or "").lower()  # without the format's literal text
+    if isinstance(value, int | float):
+        if "%" in codes:
+            return f"{value * 100:.15g}%"
+        if abs(value) < 1e15 and value == int(value):
+            return _padded(int(value), number_format or "")
         return f"{value:.15g}"  # the digits that a spreadsheet keeps
     if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
+        return str(value) if "h" in codes else str(value).removesuffix(" 00:00:00")
     return re.sub(r"_x(00[01][0-9A-F])_", lambda escape: chr(int(escape[1], 16)), str(value))
 
 

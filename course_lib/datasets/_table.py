@@ -24,6 +24,11 @@ NAMES = {
         *("topic", "tag", "gold", "gold label", "intent", "emotion"),
     ),
 }
+# These count only where no column has one of the names above: beside "sentiment", a "rating" is not the label.
+OTHER_NAMES = {"text": ("feedback", "response", "opinion"), "label": ("stars", "rating")}
+NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?%?")
+SPREADSHEET_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|REF|VALUE|NUM|NULL|SPILL)!)")
+TOTAL = re.compile(r"((grand )?totals?|sum|count|average|mean):?")
 
 
 def read_table(
@@ -60,10 +65,13 @@ def read_table(
         raise TableError(f"{error} Or pass {error.option}.") from None
     table = _find_table(grid, given, header)
     text_at, label_at = _find_columns(table, given)
+    if header is not None:
+        _warn_of_heading(table)
     _check_widths(table, label_at)
     _check_cut_texts(table, text_at, label_at)
     rows = _complete_rows(table, text_at, label_at, skip_incomplete)
     _check_spellings(grid, rows, label_at)
+    _check_last_row(grid, rows, text_at, label_at)
     texts, labels = [_clean(row[text_at]) for row in rows], [_clean(row[label_at]) for row in rows]
     return Dataset(texts, labels, name=Path(path).stem)
 
@@ -95,24 +103,50 @@ def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Ta
         return grid.under(grid.rows[0])
     if table := grid.find_table(lambda cells: all(set(cells) & set(known) for known in NAMES.values())):
         return table
+    if table := grid.find_table(lambda cells: all(set(cells) & {*NAMES[role], *OTHER_NAMES[role]} for role in NAMES)):
+        return table
     top = grid.top()
     usual = Counter(row.filled[-1] for row in top).most_common(1)[0][0]
     first = next((row for row in top if len(row.filled) > 1 and row.filled[-1] >= usual), top[0])
     table = grid.under(first)
-    known = {*NAMES["text"], *NAMES["label"]}
-    # A column's name does not come again among its values, but a label does.
-    columns = first.filled if given["label"] is None else [int(given["label"])]
-    others = [row for row in table.rows if row.cells != first.cells]
-    recurs = any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in others)
-    named = known & set(map(fold, first.cells)) and all(len(cell.split()) <= 3 for cell in first.cells)
-    if header or (named and not recurs):
+    recurs = _recurs(table, given["label"])
+    if header or (_are_names(table) and not recurs):
         return table
     if recurs or len(first.filled) < 2:
         return bare
     raise TableError(
-        f"{grid.where(first)} ({quote(first.cells)}) could be column names or data. Pass the names as text= and "
-        "label=, or give positions from 0 with header=True or header=False, as in text=0, label=1, header=False."
+        f"{grid.where(first)} ({quote(first.cells)}) could be column names or data. If it names the columns, pass "
+        "header=True. If it is a text with its label, pass header=False."
     )
+
+
+def _are_names(table: Table) -> bool:
+    """Whether the header's cells are short, and one is a usual name or is a word above a column of numbers."""
+    first, known = table.header, {name for names in (*NAMES.values(), *OTHER_NAMES.values()) for name in names}
+
+    def heads_numbers(at: int) -> bool:
+        below = [value for row in table.rows if (value := row[at].strip()) and row.cells != first.cells]
+        return any(map(str.isalpha, first[at])) and bool(below) and all(map(NUMBER.fullmatch, below))
+
+    is_short = all(len(cell.split()) <= 3 for cell in first.cells)
+    return is_short and any(fold(first[at]) in known or heads_numbers(at) for at in first.filled)
+
+
+def _warn_of_heading(table: Table) -> None:
+    """The caller has said where the data starts, and so may have made a heading into a class."""
+    below = Table(table.grid, table.rows[0], table.rows[1:])
+    if below.header.cells != table.header.cells and _are_names(below) and not _recurs(below, None):
+        way_out = "pass header=True" if table.header.blank else "pass them as text= and label="
+        cause = f"{table.grid.where(below.header)} ({quote(below.header.cells)}) is read as data"
+        warnings.warn(f"{cause}. If these are column names, {way_out}.", stacklevel=3)
+
+
+def _recurs(table: Table, label: Column) -> bool:
+    """A column's name does not come again among its values, but a label does."""
+    first = table.header
+    others = [row for row in table.rows if row.cells != first.cells]
+    columns = first.filled if label is None else [int(label)]
+    return any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in others)
 
 
 def _find_columns(table: Table, given: dict[str, Column]) -> tuple[int, int]:
@@ -154,7 +188,7 @@ def _named(table: Table, role: str, column: Column, last: int) -> int | None:
         if column > last:
             raise TableError(f"{table.grid.name} has no column {column}. Give {role}= a position from 0 to {last}.")
         return int(column)
-    found = table.columns(role) or table.columns(*NAMES[role])
+    found = table.columns(role) or table.columns(*NAMES[role]) or table.columns(*OTHER_NAMES[role])
     if len(found) > 1:
         choices = " or ".join(f"{role}={at} for {table.header[at].strip()!r}" for at in found)
         raise TableError(f"{table.grid.name} has several columns that could hold the {role}. Pass {choices}.")
@@ -209,6 +243,10 @@ def _complete_rows(table: Table, text_at: int, label_at: int, skip: bool) -> lis
         for role, at in ("text", text_at), ("label", label_at):
             if at in row.faults:
                 raise TableError(f"{table.grid.where(row)}: the {role} is {row.faults[at]}. Put one plain value there.")
+            if SPREADSHEET_ERROR.fullmatch(error := row[at].strip()):
+                raise TableError(
+                    f"{table.grid.where(row)}: the {role} is the error {error}. Put one plain value there."
+                )
         if not (row[text_at].strip() and row[label_at].strip()):
             incomplete.append(row)
         elif fold(row[label_at]) != names[1] or fold(row[text_at]) != names[0]:  # joined files repeat their header
@@ -226,6 +264,16 @@ def _complete_rows(table: Table, text_at: int, label_at: int, skip: bool) -> lis
     if not complete:
         raise TableError(f"{table.grid.name} has only column names. Save or export it again, with its rows.")
     return complete
+
+
+def _check_last_row(grid: Grid, rows: list[Row], text_at: int, label_at: int) -> None:
+    """Refuse a spreadsheet's row of totals, which would be a class of its own."""
+    text, label = fold(rows[-1][text_at]), rows[-1][label_at].strip()
+    if TOTAL.fullmatch(text) and NUMBER.fullmatch(label) and all(row[label_at].strip() != label for row in rows[:-1]):
+        raise TableError(
+            f"{grid.where(rows[-1])} ({quote(rows[-1].cells)}) looks like a row of totals. Delete it or, if it is a "
+            "text with its label, move it up."
+        )
 
 
 def _check_spellings(grid: Grid, rows: list[Row], label_at: int) -> None:

@@ -3,6 +3,8 @@ import datetime
 import io
 import json
 import random
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -137,6 +139,8 @@ REFUSED = {
     "line 3 has the label '1.0'": "text,label\na,1\nb,1.0\n",
     "the label is the error #N/A": workbook([HEADER, ("a", "#N/A")]),
     "the label is a formula": workbook([HEADER, ("a", "=1+1")]),
+    "line 2: the label is the error #DIV/0!": "text,label\na,#DIV/0!\n",
+    "line 4 .* row of totals": "text,label\na,1\nb,2\nTotal,3\n",
     "the label is a list": '{"text": "a", "label": ["x", "y"]}',
     "line 2 is not valid JSON": '{"text": "a", "label": "x"}\n{"text": "b',
     "several columns.*label=1 for 'topic'": "text,topic,sentiment\na,b,c\n",
@@ -227,3 +231,30 @@ def test_the_grid_holds_what_the_csv_module_wrote(save, separator):
 
 def test_a_long_text_is_read_whole(read):
     assert read(written([HEADER, ("a, b" * 300_000, "x")])) == [("a, b" * 300_000, "x")]
+
+
+@pytest.mark.parametrize("heading", ["Feedback,Stars", "What they said,Out of five", "Details,Values\nFeedback,Stars"])
+@pytest.mark.parametrize("options", [{}, dict(text=0, label=1)])
+def test_a_heading_above_numbers_is_no_class(read, heading, options):
+    rows = [("so good", "5"), ("so bad", "1"), ("very good", "5"), ("very bad", "1")]
+    assert read(f"{heading}\n{written(rows)}", **options) == rows
+
+
+def test_the_advice_on_a_doubtful_first_row_can_be_followed(read):
+    content = "Answer,Mood\nso good,x\nso bad,x\n"
+    with pytest.raises(TableError, match="If it names the columns, pass header=True"):
+        read(content)
+    assert read(content, header=True) == [("so good", "x"), ("so bad", "x")]
+    with pytest.warns(UserWarning, match="line 1 .* is read as data. If these are column names, pass header=True"):
+        read("Feedback,Stars\nso good,5\nso bad,1\n", text=0, label=1, header=False)
+
+
+def test_a_rating_does_not_compete_with_a_usual_name(read):
+    assert read("review,rating,sentiment\nso good,5,x\n") == [("so good", "x")]
+
+
+def test_a_notebook_shows_the_message_without_a_traceback(tmp_path):
+    code = "from course_lib.datasets import read_table; read_table('absent.csv')"
+    command = [sys.executable, "-m", "IPython", "--ipython-dir", str(tmp_path), "-c", code]
+    (line,) = subprocess.run(command, capture_output=True, text=True).stdout.strip().splitlines()
+    assert "There is no file at" in line

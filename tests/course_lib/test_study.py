@@ -1,3 +1,4 @@
+import warnings
 from functools import partial
 
 import numpy as np
@@ -11,9 +12,11 @@ from sklearn.naive_bayes import MultinomialNB as TheirNB
 from sklearn.pipeline import make_pipeline
 
 from course_lib.datasets import Dataset
+from course_lib.features import BagOfWords
 from course_lib.metrics import f_measure
 from course_lib.naive_bayes import MultinomialNB
 from course_lib.study import compare_models, compare_predictions, holm, predict_held_out
+from course_lib.text import character_ngrams
 from course_lib.validation import fit_and_predict, stratified_folds
 
 OURS = {"ours": MultinomialNB()}
@@ -124,3 +127,34 @@ def test_holm_rejects_what_the_step_down_procedure_rejects():
 def test_bad_input_is_explained(data, changes, message):
     with pytest.raises((TypeError, ValueError), match=message):
         compare_models(**dict(models=OURS, data=data) | changes)
+
+
+def doubts(data, models=OURS, **options):
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        compare_models(models, data, resamples=20, **options)
+    return " ".join(str(one.message) for one in caught)
+
+
+def test_repeats_that_are_left_out_are_counted(data):
+    repeated = Dataset(data.texts + data.texts[:7], data.labels + data.labels[:7])
+    assert doubts(data) == doubts(data, folds=2) == ""
+    for said in doubts(repeated), doubts(repeated, folds=2), doubts(data, test=data.sample(7)):
+        assert "Left out 7 of the 157 texts" in said
+
+
+def test_texts_that_are_each_a_class_are_pointed_out(data):
+    assert "150 of the 150 texts are each a class" in doubts(Dataset(data.texts, data.texts), folds=2)
+
+
+def test_a_script_without_spaces_is_pointed_out_where_words_are_counted():
+    texts = [
+        f"这部{thing}真的{verdict}"
+        for thing in ("电影", "小说", "戏剧", "动画", "作品")
+        for verdict in ("好看", "无聊")
+    ]
+    chinese = Dataset(texts, ["good", "bad"] * 5)
+    for models in OURS, {"pipeline": theirs()}, {"function": fit_and_predict}:
+        assert "without spaces" in doubts(chinese, models)
+    assert doubts(chinese, features=BagOfWords(tokenizer=character_ngrams)) == ""
+    assert doubts(Dataset([" ".join(text) for text in texts], chinese.labels)) == ""

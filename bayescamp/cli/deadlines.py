@@ -96,7 +96,7 @@ def extend(
 
     Example: bayescamp extend 01 s1024 --days 3
     """
-    from bayescamp.records.deadlines import set_extension
+    from bayescamp.records.deadlines import set_extension, withdraw_extension
     from bayescamp.records.standing import Ledger
     from bayescamp.term import clock
     from bayescamp.term.settling import settle
@@ -106,20 +106,25 @@ def extend(
     if (when is None) == (days is None) or not 0 <= (days or 0) <= 1000:
         raise CourseError("Give either the new deadline, or --days from 0 to 1000.")
     with changing_records(course) as gradebook:
-        _know(course, gradebook, lesson, student)
+        student = _known(course, gradebook, lesson, student)
         usual, zone = Ledger(course, gradebook, lesson).deadline.due, clock.course_zone(gradebook.db)
         if usual is None:
             raise CourseError(f"{lesson} has no deadline to extend. Set one with `bayescamp due`.")
-        by_days = clock.to_utc(clock.to_local(usual, zone) + timedelta(days=days or 0), zone)  # the same time of day
-        until = clock.parse_time(when, zone) if when is not None else by_days
+        until = usual if when is None else clock.parse_time(when, zone)
+        if days:
+            until = clock.to_utc(clock.to_local(usual, zone) + timedelta(days=days), zone)  # the same time of day
         if until < usual:
             raise CourseError(
                 f"That is before the lesson's deadline, {clock.show_time(usual, zone)}. Give a later time."
             )
-        set_extension(gradebook.db, lesson, student, until)
+        if days == 0:
+            withdraw_extension(gradebook.db, gradebook.find_assignment(lesson), student)
+        else:
+            set_extension(gradebook.db, lesson, student, until)
         gradebook.db.commit()
         settle(course, gradebook, lesson, student)
-    console.print(f"{printable(student)} has until {clock.show_time(until, zone)} for {lesson}.")
+    withdrawn = "no extension, and so " * (days == 0)
+    console.print(f"{printable(student)} has {withdrawn}until {clock.show_time(until, zone)} for {lesson}.")
 
 
 def adjust(
@@ -153,7 +158,7 @@ def adjust(
     with changing_records(course) as gradebook:
         Ledger(course, gradebook, lesson)  # says so if the lesson needs grading first
         if student:
-            _know(course, gradebook, lesson, student)
+            student = _known(course, gradebook, lesson, student)
         if student and not only_looking:
             adjustments.add(gradebook.db, lesson, student, reason, change, excuse)
             gradebook.db.commit()
@@ -173,6 +178,11 @@ def adjust(
         console.print("No adjustments.")
 
 
-def _know(course: Course, gradebook: "Gradebook", lesson: str, student: str) -> None:
-    if student not in {one.id for one in gradebook.students} | course.submissions(lesson).keys():
+def _known(course: Course, gradebook: "Gradebook", lesson: str, student: str) -> str:
+    """The id as the gradebook spells it, or else as submitted/ does."""
+    from bayescamp.term.spellings import spelt_as
+
+    found = spelt_as(student, (one.id for one in gradebook.students)) or spelt_as(student, course.submissions(lesson))
+    if found is None:
         raise CourseError(f"There is no student {student!r}. Check the id, or add them with `bayescamp roster FILE`.")
+    return found

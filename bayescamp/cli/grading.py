@@ -5,10 +5,11 @@ from typing import Annotated
 
 import typer
 
-from bayescamp.cli.common import HERE, CourseOption, changing_records, console
+from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
 from bayescamp.cli.reporting import report
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.term.listing import some
 
 
 def grade(
@@ -29,11 +30,13 @@ def grade(
     from bayescamp.cli import summary
     from bayescamp.grading.executors import cluster, local_pool
     from bayescamp.term.batch import Batch
+    from bayescamp.term.spellings import join_spellings, spelt_as, strangers
+    from bayescamp.term.submission_times import unreadable_timestamps
 
     course = Course.find(folder)
     names = list(dict.fromkeys(course.lesson(name) for name in lessons))
     for name in names:
-        if student and student not in course.submissions(name):
+        if student and not spelt_as(student, course.submissions(name)):
             raise CourseError(f"There is no submitted/{student}/{name}. Check the student's id.")
     try:
         with (
@@ -41,8 +44,17 @@ def grade(
             cluster(scheduler) if scheduler else local_pool(jobs) as workers,
             summary.progress() as on_progress,
         ):
-            batch = Batch(course, gradebook, workers, student, all_cells, force, on_progress, summary.warn_unconfined)
-            outcomes = [batch.grade(name) for name in names]
+            joined, clashes = join_spellings(course, gradebook.db)
+            if joined:
+                console.print(printable(f"Spelt as in submitted/ from now on, not as on the roster: {some(joined)}."))
+            outcomes = []
+            for name in names:
+                only = spelt_as(student, course.submissions(name)) if student else None
+                batch = Batch(course, gradebook, workers, only, all_cells, force, on_progress, summary.warn_unconfined)
+                outcomes.append(outcome := batch.grade(name))
+                folders = {who: folder for who, folder in course.submissions(name).items() if only in (None, who)}
+                outcome.warnings += strangers(gradebook.db, folders) + unreadable_timestamps(folders, gradebook.db)
+            outcomes[0].warnings += clashes
     except KeyboardInterrupt:
         console.print("Stopped. What was graded is kept: run the same command to finish.")
         raise typer.Exit(130) from None

@@ -51,3 +51,10 @@ def set_policy(db: Any, lesson: str, percent_per_day: float, grace: timedelta) -
 def set_extension(db: Any, lesson: str, student: str, until: datetime) -> None:
     db.execute(extensions.delete().filter_by(lesson=lesson, student=student))
     db.execute(extensions.insert().values(lesson=lesson, student=student, until=until))
+
+
+def withdraw_extension(db: Any, assignment: api.Assignment, student: str) -> None:
+    """The copy on nbgrader's submission goes too, or it would count as one that was given through nbgrader."""
+    db.execute(extensions.delete().filter_by(lesson=assignment.name, student=student))
+    theirs = api.SubmittedAssignment.__table__.update().filter_by(assignment_id=assignment.id, student_id=student)
+    db.execute(theirs.values(extension=None))

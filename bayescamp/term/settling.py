@@ -1,5 +1,7 @@
 """After a change to the records, bring what follows from them up to date."""
 
+from collections.abc import Collection
+
 from nbgrader.api import Gradebook
 
 from bayescamp.course import Course
@@ -8,7 +10,9 @@ from bayescamp.records.lateness import store_lateness
 from bayescamp.records.standing import Ledger, Summary
 
 
-def settle(course: Course, gradebook: Gradebook, lesson: str, only: str | None = None) -> list[Summary]:
+def settle(
+    course: Course, gradebook: Gradebook, lesson: str, only: str | Collection[str] | None = None
+) -> list[Summary]:
     """Rewrite the feedback, and store each extension and late penalty where nbgrader's own tools look for them."""
     ledger, db, summaries = Ledger(course, gradebook, lesson), gradebook.db, []
     for standing in ledger.standings(only):

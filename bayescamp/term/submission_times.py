@@ -1,62 +1,102 @@
 """When work was handed in, for downloads that do not say: from a table, or from Moodle's worksheet."""
 
 import re
+from collections import defaultdict
 from datetime import datetime, tzinfo
 from pathlib import Path
-
-from dateutil import parser
+from typing import Any
 
 from bayescamp.errors import CourseError
 from bayescamp.lms import moodle
 from bayescamp.lms.shapes import cell, squeezed
-from bayescamp.term.clock import parse_time, to_utc
+from bayescamp.records.timestamps import read_timestamp
 from bayescamp.term.downloads import Unfit
+from bayescamp.term.ids import ID_TITLES, id_key
 from bayescamp.term.input_tables import Table, read_table
+from bayescamp.term.listing import first_few
 from bayescamp.term.owners import Owners
-from bayescamp.term.roster import ID_TITLES
+from bayescamp.times import is_day_first, read_time
+from course_lib._tables import fold
 
 _WHO = (*ID_TITLES, "student")
-_WHEN = ("time", "timestamp", "submitted", "submitted at", "submission time", "submission date", "handed in", "date")
+# A title such as "Date submitted" or "Time of submission (UTC)". Any other word, as in "Due date", rules it out.
+_EVENT = r"time|date|stamp|submitted|handed|handin|turned|received|uploaded|when"
+_WHEN = re.compile(rf"(?=.*(?:{_EVENT}))(?:{_EVENT}|submission|day|at|on|in|of|and|last|local|utc|gmt)+")
+_NOTHING = re.compile(r"[-–—]*|n/?a|na[nt]|null|none|no|missing|no submission|not submitted|not handed in")
 
 
 def read_times(path: Path) -> Table:
     def is_header(header: list[str]) -> bool:
         has = set(map(squeezed, header))
-        return moodle.is_roster(header) or all(has & set(map(squeezed, titles)) for titles in (_WHO, _WHEN))
+        return moodle.is_roster(header) or (any(map(_WHEN.fullmatch, has)) and bool(has & set(map(squeezed, _WHO))))
 
     return read_table(path, is_header, "the columns student and time, unless it is Moodle's grading worksheet")
 
 
 def times_in(table: Table, owners: Owners, zone: tzinfo) -> tuple[dict[str, datetime], list[str]]:
     """Each student's latest time, in UTC, and the rows that are nobody's."""
+    is_worksheet = moodle.is_roster(table.header)
+    texts = {at: moodle.submitted_at(row) if is_worksheet else _written(at, row) for at, row in table.rows.items()}
+    day_first, by_key = is_day_first(texts.values()), defaultdict(list)
+    for student in owners.people:
+        by_key[id_key(student)].append(student)
     times: dict[str, datetime] = {}
-    strays, is_worksheet = [], moodle.is_roster(table.header)
+    strays, faults = [], []
     for where, row in table.rows.items():
-        text = moodle.submitted_at(row) if is_worksheet else cell(row, *_WHEN)
-        if re.fullmatch(r"\d\d?:\d\d(:\d\d)?", text):
-            text = f"{cell(row, 'date')} {text}"
-        if not text:
+        if _NOTHING.fullmatch(fold(texts[where])):
             continue
-        time, who = _time(where, text, zone), cell(row, *_WHO)
         try:
-            if is_worksheet:
-                student = owners.of_row(row)
-            else:
-                found = owners.by_id(who) or owners.by_id(who, ("canvas", "lms"))
-                student = found or (who if owners.is_open else owners.by_name(who, "Give their id"))
+            time = read_time(texts[where], zone, day_first=day_first)
+            student = owners.of_row(row) if is_worksheet else _student(row, owners, by_key)
         except Unfit:
             strays.append(where)
+        except CourseError as error:
+            faults.append(f"{where}: {error}")
         else:
             times[student] = max(time, times.get(student, time))
+    if faults:
+        raise CourseError("\n".join(first_few(faults, "row")))
     return times, strays
 
 
-def _time(where: str, text: str, zone: tzinfo) -> datetime:
-    """ISO, or with the month in words as Moodle writes it. 01/02/2027 could be two days, so it is refused."""
-    try:
-        in_words = re.search(r"(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)", text)
-        if in_words and re.search(r"\d{4}.*\d:\d\d(\s?[AaPp][Mm])?$", text):
-            return to_utc(parser.parse(" ".join(text.split())), zone)
-        return parse_time(text, zone)
-    except (ValueError, OverflowError, CourseError):
-        raise CourseError(f'{where}: {text!r} is not a time that can be read. Write "2027-03-01 17:00".') from None
+def unreadable_timestamps(folders: dict[str, Path], db: Any) -> list[str]:
+    """A line for each submission whose `timestamp.txt` is there, but gives no time."""
+    lines = []
+    for student, folder in folders.items():
+        try:
+            read_timestamp(folder, db)
+        except CourseError as error:
+            lines.append(f"The timestamp.txt of {student} is not used, so the work cannot be late: {error}")
+    return first_few(lines, "submission")
+
+
+def _written(where: str, row: dict[str, str]) -> str:
+    """A row's time as one text, from however many columns hold its date, its time of day and its zone."""
+    cells = {squeezed(title): value.strip() for title, value in row.items() if _WHEN.fullmatch(squeezed(title))}
+    pieces = [value for value in cells.values() if re.search(r"(?i)\d.*\d|\d ?[ap]", value)]  # not a column of Yes or 1
+    if not pieces:
+        return next((value for value in cells.values() if not _NOTHING.fullmatch(fold(value))), "")
+    dates = [piece for piece in pieces if re.search(r"\d{4}", piece) and not re.fullmatch(r"\d{4}|\d\d?:.*", piece)]
+    if clocks := [piece for piece in pieces if piece not in dates]:
+        dates = [re.sub(r"[ T]00:00(:00)?$", "", piece) for piece in dates]  # how some programs write a bare date
+    pieces = dates + clocks
+    fullest = [one for one in dict.fromkeys(pieces) if not any(one in other for other in pieces if other != one)]
+    if len(set(fullest) & set(dates)) > 1:
+        raise CourseError(f"{where} has several dates. Keep only the column that says when the work was handed in.")
+    text = " ".join([*fullest, cell(row, "am/pm")]).strip()
+    in_title = next((title[-3:].upper() for title in cells if title.endswith(("utc", "gmt"))), "")
+    named = cell(row, "time zone", "zone", "tz", "offset", "utc offset") or in_title
+    return text if re.search(r"(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-][\d:]+)$", text) else f"{text} {named}".strip()
+
+
+def _student(row: dict[str, str], owners: Owners, by_key: dict[str, list[str]]) -> str:
+    """By any of the row's identifiers, then by an id that has lost its leading zeros, and last by name."""
+    given = [value for title in _WHO if (value := cell(row, title))]
+    found = {student for value in given if (student := owners.by_id(value) or owners.by_id(value, ("canvas", "lms")))}
+    if len(found) > 1:
+        raise CourseError(f"its columns name both {' and '.join(sorted(found))}. Keep one column of ids.")
+    if not given:
+        raise Unfit("the row names nobody")
+    if len(found := found or set(by_key.get(id_key(given[0]), ()))) == 1:
+        return found.pop()
+    return given[0] if owners.is_open else owners.by_name(given[-1], "Give their id")

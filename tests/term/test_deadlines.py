@@ -99,3 +99,15 @@ def test_a_wrong_command_gets_one_line_and_changes_nothing(toy, arguments, messa
     code, printed = invoke(toy, *arguments)
     assert code == 1 and message in printed and len(printed.splitlines()) == 1
     assert ok(toy, "due", "1") == before
+
+
+def test_a_withdrawn_extension_is_gone_when_the_deadline_moves(toy):
+    ok(toy, *POLICY)
+    hand_in(toy, "a", "2027-03-29 15:00:00")
+    grade(toy)
+    ok(toy, "extend", "1", "a", "--days", "3")
+    assert "no extension" in ok(toy, "extend", "1", "a", "--days", "0")
+    assert "has until" not in ok(toy, "due", "1", "2027-03-28 17:00")
+    assert standing(toy, "a").summary.late_days == 1
+    with open_gradebook(toy) as gradebook:
+        assert not gradebook.find_submission(TOY, "a").extension

@@ -1,13 +1,15 @@
 import openpyxl
 import pytest
 from support.courses import invoke
-from support.downloads import ROSTERS, WORKSHEET, enrol
+from support.downloads import ROSTERS, WORKSHEET, collect, enrol, filed
 from typer.testing import CliRunner
 
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.records import people
 from bayescamp.records.gradebook import open_gradebook
+from bayescamp.term import roster
 from bayescamp.term.roster import read_roster
 
 
@@ -87,3 +89,73 @@ def test_an_update_deletes_nobody_and_changes_no_id(toy):
     assert students(toy) == {"0001": "Sample, Jr.", "gone": "Sample", "twin_a": "Sample", "twin_b": "Sample"}
     assert "0 new" in enrol(toy, "canvas")
     assert "no file" in invoke(toy, "roster", "absent.csv")[1]
+
+
+@pytest.mark.parametrize("written", ["4101.0", '"4,101"', "4\xa0101", "4.101E+03", "'4101", '"=""4101"""', "４１０１"])
+def test_an_id_that_a_spreadsheet_took_for_a_number(tmp_path, written):
+    assert read(tmp_path, f"id,name\n{written},One\xa0Sample\n") == [("4101", "One", "Sample")]
+
+
+def test_a_workbook_cannot_hold_a_very_long_id_as_a_number(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ["ID"], [123456789012345678]:
+        book.active.append(row)
+    book.save(tmp_path / "class.xlsx")
+    with pytest.raises(CourseError, match="row 2: a spreadsheet has rounded"):
+        read_roster(tmp_path / "class.xlsx")
+
+
+@pytest.mark.parametrize("last", ["Total,2", "TOTAL:,2 students", ",Total: 2", "Average,", "2 students,"])
+def test_a_row_of_totals_is_no_student(tmp_path, last):
+    assert [one[0] for one in read(tmp_path, f"id,name\nmax,One Sample\ns2,Two Sample\n{last}\n")] == ["max", "s2"]
+
+
+@pytest.mark.parametrize(
+    ("last", "message"),
+    [
+        ("Count,2", "row of totals"),
+        ("Yhteensä,2", "row of totals"),
+        ("Mean,", "row of totals"),
+        ("Total,2 enrolled", "row of totals"),
+        ("NaN,Three Sample", "no id"),
+        ("4.103,Three Sample", "points between its thousands"),
+    ],
+)
+def test_a_row_that_is_unlike_a_students_is_named(tmp_path, last, message):
+    with pytest.raises(CourseError, match=f"line 4: .*{message}"):
+        read(tmp_path, f"id,name\n4101,One Sample\n4102,Two Sample\n{last}\n")
+
+
+def test_a_thousand_bad_ids_get_a_short_message(tmp_path):
+    with pytest.raises(CourseError, match="995 more rows") as error:
+        read(tmp_path, "id\n" + "".join(f"{n}/{'x' * 200}\n" for n in range(1000)))
+    assert len(str(error.value)) < 800
+
+
+def test_canvas_keeps_its_points_in_any_order_and_its_ids_without_a_point(toy, tmp_path):
+    text = "Lesson 1 (55),Section,SIS Login ID,ID,Student\n50.00,,,,  Points Possible\n,A,one,101.0,One Sample\n"
+    enrol(toy, text)
+    assert read_roster(tmp_path / "roster.csv").form[0]["points"] == 50
+    assert collect(toy, {"sampleone_101_900_a.ipynb": "work"})[0] == 0 and filed(toy) == {"one/a.ipynb": "work"}
+
+
+def test_moodles_gradebook_need_not_give_everyone_an_id_number(tmp_path):
+    text = "First name,Last name,ID number,Email address\nOne,Sample,S1,a@example.org\nTwo,Sample,,b@example.org\n"
+    assert read(tmp_path, text) == [("S1", "One", "Sample"), ("b@example.org", "Two", "Sample")]
+
+
+@pytest.mark.parametrize("ids", [("0041", "41"), ("41", "0041")])
+def test_lost_leading_zeros_make_no_second_student(toy, ids):
+    for student in ids:
+        enrol(toy, f"id,name\n{student},One Sample\n")
+    assert list(students(toy)) == [ids[0]]
+    assert collect(toy, {"0041.ipynb": "work"})[0] == 0
+
+
+def test_a_repeated_roster_compares_each_student_with_few_and_rewrites_none(toy, monkeypatch):
+    text = "id,email\n" + "".join(f"s{n},office@example.org\n" for n in range(200))
+    enrol(toy, text)
+    compared, same_student = [], roster.same_student
+    monkeypatch.setattr(roster, "same_student", lambda one, known: compared.extend(known) or same_student(one, known))
+    monkeypatch.delattr(people, "save")
+    assert "0 new" in enrol(toy, text) and len(compared) == 200

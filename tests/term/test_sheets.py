@@ -11,6 +11,7 @@ from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, so
 from bayescamp.course import CONFIG, Course
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.tables import marks_replaced, results
+from bayescamp.term import settling
 
 PRIOR, HOSTILE = "The prior, naïvely.", "=1+1 \x07" + "long " * 9000
 ANSWERS = {"sample-a": PRIOR, "sample-b": "The prior,  naïvely.\n", "sample-c": HOSTILE, "sample-d": ""}
@@ -157,3 +158,32 @@ def test_a_mark_stops_counting_when_its_question_does(course):
         file.write('c.Bayescamp.written_answers = "ungraded"\n')
     grade(Course(course.root), student="sample-a")
     assert standing(course, "sample-a").summary.score == 6
+
+
+def test_importing_a_mark_writes_the_feedback_of_only_those_whom_it_marks(course, monkeypatch):
+    sheet, written = fill(export(course)[0], 1, row=6), []
+    monkeypatch.setattr(settling, "write_feedback", lambda _, __, one: written.append(one.summary.student))
+    assert "2 answers left to mark" in invoke(course, "mark", "import", sheet)[1] and written == ["sample-c"]
+
+
+def test_a_percentage_is_not_taken_for_points(course):
+    (sheet,) = export(course)
+    book = load_workbook(fill(sheet, 0.5))
+    book.active["D7"].number_format = "0%"
+    book.save(sheet)
+    assert "row 7: the mark '50%' is not a number" in invoke(course, "mark", "import", sheet)[1]
+
+
+def test_titles_and_totals_are_passed_over_and_other_faults_are_few_lines(course):
+    code, path = rows(export(course)[0])[6][0], course.root / "marks.csv"
+    text = f"Details,Values,\nCode,Mark,Comment\n{code},1.5,\nTotal,1.5,\n"
+    for more, message in [
+        (f"Code,Comment,Mark\n{code},,1\n", "different orders"),
+        ("x,1,\n" * 1000, "And 980 more problems"),
+        (f"{code},1, 5\n", "seems to be split"),
+        ("", "2 new marks"),
+    ]:
+        path.write_text(text + more, encoding="utf-8")
+        said = invoke(course, "mark", "import", path)[1]
+        assert message in said and len(said.splitlines()) < 25
+    assert why(course, "sample-a") == (1.5, "")

@@ -11,6 +11,7 @@ from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.records.marks import answer_digest
 from bayescamp.records.sheets import log_replaced, sent_row, set_comment, set_mark, take_write_lock
+from bayescamp.term.listing import first_few
 from bayescamp.term.marking.exporting import Answer, Answers
 from bayescamp.term.marking.sheets import Entry, is_unedited, read_sheet
 from bayescamp.term.settling import settle
@@ -52,7 +53,7 @@ def import_sheets(course: Course, gradebook: Gradebook, paths: list[Path], overw
         for entry in entries:
             review.add(entry)
         if review.problems:
-            raise CourseError("\n".join([*review.problems, "Nothing was imported."]))
+            raise CourseError("\n".join([*first_few(review.problems, "problem", 20), "Nothing was imported."]))
         changes = [change for change in review.wanted.values() if not _same(change.new, change.old)]
         for change in changes:
             _apply(db, change, review.lessons[change.lesson].recorder.commented)
@@ -60,7 +61,11 @@ def import_sheets(course: Course, gradebook: Gradebook, paths: list[Path], overw
     except BaseException:
         db.rollback()
         raise
-    unmarked = {name: sum(one.unmarked for one in settle(course, gradebook, name)) for name in sorted(review.lessons)}
+    unmarked = {}
+    for name in sorted(review.lessons):
+        # Not only those whose marks changed, so that importing again finishes an import that was interrupted.
+        settle(course, gradebook, name, {one.answer.student for one in review.wanted.values() if one.lesson == name})
+        unmarked[name] = sum(one.summary.unmarked for one in review.lessons[name].ledger.standings())
     return Imported(len(sheets), changes, unmarked)
 
 

@@ -16,6 +16,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from bayescamp.errors import CourseError
 from bayescamp.lessons.outline import Part
 from bayescamp.spreadsheets import as_text
+from bayescamp.term.input_tables import is_total
 from bayescamp.term.listing import count
 from course_lib._tables import Grid, Row, TableError, fold, read_grid
 
@@ -135,8 +136,8 @@ def read_sheet(path: Path) -> list[Entry]:
         grid = read_grid(path)
     except TableError as error:
         raise CourseError(str(error)) from None
-    headers = [row for row in grid.rows if {"code", "mark"} <= set(map(fold, row.cells))]
-    rows = [row for row in grid.rows if not row.blank and row not in headers]
+    headers = [row for row in grid.rows if _is_header(row)]
+    rows = [row for row in grid.rows if not row.blank and not _is_header(row)]
     code, mark, comment = _columns(path, headers, rows)
     width = len(headers[0].cells) if headers else Counter(len(row.cells) for row in rows).most_common(1)[0][0]
     entries = []
@@ -144,7 +145,8 @@ def read_sheet(path: Path) -> list[Entry]:
         typed, remark = fold(row[mark]).removeprefix("'"), "" if comment is None else plain(row[comment])
         if as_text(remark[1:]) == remark:
             remark = remark[1:]
-        if _CODE.fullmatch(row[code].strip()) or typed or remark:
+        is_title = bool(headers) and row.line < headers[0].line and not _NUMBER.fullmatch(typed)
+        if _CODE.fullmatch(row[code].strip()) or ((typed or remark) and not is_title and not is_total(row)):
             value = float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else None
             fault = _fault(grid, row, width, mark, comment)
             if typed and value is None:
@@ -156,6 +158,10 @@ def read_sheet(path: Path) -> list[Entry]:
     return entries
 
 
+def _is_header(row: Row) -> bool:
+    return {"code", "mark"} <= set(map(fold, row.cells))
+
+
 def _columns(path: Path, headers: list[Row], rows: list[Row]) -> tuple[int, int, int | None]:
     """Where the codes, marks and comments are: by the header, or without one by the order in which they went out."""
     found = Counter(at for row in rows for at, cell in enumerate(row.cells) if _CODE.fullmatch(cell.strip()))
@@ -164,6 +170,9 @@ def _columns(path: Path, headers: list[Row], rows: list[Row]) -> tuple[int, int,
     code = found.most_common(1)[0][0]
     if headers:
         names = [fold(cell) for cell in headers[0].cells]
+        places = {tuple(at for at, cell in enumerate(row.cells) if fold(cell) == "mark") for row in headers}
+        if len(places) > 1:
+            raise CourseError(f"{path} joins sheets whose columns are in different orders. Import each by itself.")
         if names.count("mark") > 1 or names.count("comment") > 1:
             raise CourseError(f"{path} has two columns called Mark or Comment. Rename the one that does not count.")
         if "comment" not in names and len(names) > names.index("mark") + 1:
@@ -181,7 +190,9 @@ def _fault(grid: Grid, row: Row, width: int, mark: int, comment: int | None) -> 
             return f"the {'mark' if column == mark else 'comment'} is {what}. Type it in again"
     if grid.kind != "delimited":
         return ""
-    split_mark = grid.separator == "," and row[mark].isdecimal() and mark + 1 == comment and row[mark + 1].isdecimal()
+    split_mark = (
+        grid.separator == "," and mark + 1 == comment and all(row[at].strip().isdecimal() for at in (mark, comment))
+    )
     if split_mark or max(row.filled) >= max(width, (comment or 0) + 1):
         return f"a cell seems to be split at a {grid.separator!r}. Put it in quotes, or save the sheet as .xlsx"
     return ""

@@ -1,14 +1,17 @@
 """Commands that bring the class and its work in."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from bayescamp import files
 from bayescamp.cli.common import HERE, CourseOption, changing_records, complain, console, printable
 from bayescamp.course import Course
 from bayescamp.term.listing import count, some
 
+_MOST_UNFILED, _MOST_ALIKE = 30, 5
 _OUTCOMES = {
     "replaced": "Handed in again (earlier attempts are in attempts/)",
     "earlier": "Older than what is filed, so kept in attempts/",
@@ -31,7 +34,7 @@ def roster(
         added, gone = enrol(gradebook.db, listed)
     console.print(f"{count(len(listed.people), 'student')} listed, {len(added)} new{': ' * bool(added)}{some(added)}.")
     if gone:
-        console.print(printable(f"No longer listed, and kept with their work: {', '.join(gone)}."))
+        console.print(printable(f"No longer listed, and kept with their work: {some(gone)}."))
 
 
 def collect(
@@ -60,11 +63,21 @@ def collect(
     with changing_records(course) as gradebook:
         done = Collector(course, gradebook.db, lesson, named or course_zone(gradebook.db)).collect(source, times)
     filed = len(done.filed["new"]) + len(done.filed["replaced"])
-    lines = [f"{lesson}: filed {count(filed, 'submission')}; {len(done.filed['unchanged'])} collected before."]
+    before = len(done.filed["unchanged"]) + len(done.filed["retimed"])
+    lines = [f"{lesson}: filed {count(filed, 'submission')}; {before} collected before."]
     lines += [f"{_OUTCOMES[kind]}: {some(who)}." for kind, who in done.filed.items() if who and kind in _OUTCOMES]
+    if done.test_student:
+        lines.append("Skipped the work of Canvas's Test Student.")
+    if done.groups:
+        lines.append(
+            f"Filed for one student only, though it may be a group's work: {some(done.groups)}. "
+            "Collect a copy for each other member as STUDENT.ipynb."
+        )
+    if done.late:
+        lines.append(f"Canvas calls the work of {some(done.late)} late.")
     if done.untimed:
         lines.append(
-            f"The download holds no times for {some(done.untimed)}, so they cannot be late. "
+            f"The download holds no times for {some(done.untimed)}, so no late penalty can apply. "
             "Collect it again with --times FILE: a table of student and time, or Moodle's worksheet."
         )
     if done.stray_times:
@@ -73,7 +86,19 @@ def collect(
         lines.append(f"Next: bayescamp grade {lesson}")
     for line in lines:
         console.print(printable(line))
-    for name, why in done.unfiled:
-        complain(printable(f"Not filed: {name}: {why}."))
     if done.unfiled:
+        _name_unfiled(done.unfiled, course.root / "reports" / f"{lesson}-not-filed.txt")
         raise typer.Exit(1)
+
+
+def _name_unfiled(unfiled: list[tuple[str, str]], full_list: Path) -> None:
+    """A few files for each reason. If there are more, they are all listed in a file."""
+    alike, shown = Counter[str](), 0
+    for name, why in unfiled:
+        alike[why] += 1
+        if alike[why] <= _MOST_ALIKE and shown < _MOST_UNFILED:
+            complain(printable(f"Not filed: {name:.200}: {why:.400}."))
+            shown += 1
+    if shown < len(unfiled):
+        files.write(full_list, "".join(printable(f"{name}: {why}.") + "\n" for name, why in unfiled))
+        complain(printable(f"Not filed: {len(unfiled) - shown} more. All are listed in {full_list}."))

@@ -1,6 +1,5 @@
 """Commands that write grades and feedback out."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +9,7 @@ from bayescamp import files
 from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.term.listing import count
+from bayescamp.term.listing import count, some
 
 _FORMATS = ("csv", "canvas", "moodle", "blackboard", "brightspace")
 
@@ -23,7 +22,7 @@ def export(
     form: Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(_FORMATS))] = "csv",
     partial: Annotated[bool, typer.Option("--partial", help="Export to an LMS before grading is finished.")] = False,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="The LMS's column for one lesson.")] = None,
-    worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle's, if `collect` had none.")] = None,
+    worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle's, freshly downloaded.")] = None,
     folder: CourseOption = HERE,
 ) -> None:
     """Write the grades: as a table with each status and reason, or as an LMS imports them.
@@ -34,8 +33,9 @@ def export(
     from bayescamp.records.gradebook import open_gradebook
     from bayescamp.records.standing import Ledger
     from bayescamp.spreadsheets import csv_text
+    from bayescamp.term.export_checks import refuse_to_leave_out
     from bayescamp.term.lms_export import LmsExport
-    from bayescamp.term.plain_export import plain_csv
+    from bayescamp.term.plain_export import plain_table
 
     course, form = Course.find(folder), form.lower()
     if form not in _FORMATS:
@@ -44,30 +44,22 @@ def export(
         raise CourseError("--worksheet is for moodle, and --column for canvas, blackboard and brightspace.")
     check_out(course, out, ".csv", worksheet)
     with open_gradebook(course) as gradebook:
-        dated = {assignment.name for assignment in gradebook.assignments if assignment.duedate}
-        names = list(dict.fromkeys(map(course.lesson, lessons or []))) or [
-            lesson for lesson in course.lessons if lesson in dated or course.submissions(lesson)
-        ]
+        names = list(dict.fromkeys(map(course.lesson, lessons or [])))
+        refuse_to_leave_out(course, gradebook, names)
+        begun = {one.name for one in gradebook.assignments if one.duedate or one.num_submissions}
+        names = names or [name for name in course.lessons if name in begun or course.submissions(name)]
         if not names and form != "csv":
             raise CourseError("No lesson has submissions or a deadline yet. Run `bayescamp collect` first.")
         if len(names) > 1 and (column or form == "moodle"):
             raise CourseError(f"A worksheet or a column is for one lesson. Name one of: {', '.join(names)}.")
         ledgers, lms = [Ledger(course, gradebook, name) for name in names], LmsExport(gradebook.db, form, partial)
-        if form == "moodle":
-            text = csv_text(lms.worksheet(ledgers[0], worksheet))
-        elif form != "csv":
-            text = csv_text(lms.gradebook(ledgers, column))
+        if form == "csv":
+            rows, notes = plain_table(ledgers)
         else:
-            changed = "The files have changed since they were graded."
-            text = plain_csv(
-                replace(one.summary, score_notes=(*one.summary.score_notes, changed))
-                if one.items and ledger.is_stale(one.summary.student)
-                else one.summary
-                for ledger in ledgers
-                for one in ledger.standings()
-            )
-    files.write(out, text)
-    for line in (*lms.notes, f"Wrote {out}."):
+            rows = lms.worksheet(ledgers[0], worksheet) if form == "moodle" else lms.gradebook(ledgers, column)
+            notes = lms.notes
+    files.write(out, csv_text(rows))
+    for line in (*notes, f"Wrote {out}."):
         console.print(printable(line))
 
 
@@ -89,8 +81,15 @@ def return_feedback(
     if out.is_file() and not is_feedback(out):
         raise CourseError(f"{out} exists and is not feedback: it may be your download. Choose another name.")
     with changing_records(course) as gradebook:
-        content, returned = feedback_zip(course, gradebook, lesson)
-    files.update(out, content)
-    unmarked = sum(one.unmarked for one in returned)
-    console.print(f"Wrote feedback for {count(len(returned), 'student')} to {out}.")
+        returned = feedback_zip(course, gradebook, lesson)
+    files.update(out, returned.content)
+    unmarked = sum(one.unmarked for one in returned.summaries)
+    console.print(f"Wrote feedback for {count(len(returned.summaries), 'student')} to {out}.")
     console.print(f"{count(unmarked, 'answer')} still unmarked." if unmarked else "Every answer is marked.")
+    if returned.by_hand:
+        console.print(
+            f"Canvas cannot return a page for what {printable(some(returned.by_hand))} handed in. "
+            "Attach their STUDENT.html, from the zip, to a comment in SpeedGrader."
+        )
+    if "moodle" in returned.systems:
+        console.print("Import the grades into Moodle before this zip: it skips rows that changed after the worksheet.")

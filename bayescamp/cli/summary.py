@@ -16,6 +16,8 @@ from bayescamp.term.batch import Outcome
 from bayescamp.term.listing import some
 
 _LARGEST_TABLE = 40
+_MOST_STUDENTS = 20  # in one list
+_LONGEST_LINE = 1000
 
 
 @contextmanager
@@ -49,7 +51,7 @@ def show(course: Course, outcomes: list[Outcome]) -> None:
         for one in outcome.summaries
         if one.grading_note and one.status in ("graded", "repaired") and one.student in outcome.ran
     ]
-    _section("Graded, with a note", "bold", notes)
+    _section("Graded, with a note", "bold", _first(notes, "; `bayescamp export` has every note"))
     _scores(outcomes)
     if reports := [outcome.protections for outcome in outcomes if outcome.protections is not None]:
         in_force = set.intersection(*reports)
@@ -61,29 +63,43 @@ def show(course: Course, outcomes: list[Outcome]) -> None:
     console.print(f"Feedback is in {course.root / 'feedback'}.")
 
 
+def _first(lines: list[str], rest: str) -> list[str]:
+    """`rest` says what the lines that are left out hold, or where to find them."""
+    left_out = len(lines) - _MOST_STUDENTS
+    return lines if left_out <= 0 else [*lines[:_MOST_STUDENTS], f"and {left_out} more{rest}."]
+
+
 def _section(title: str, style: str, lines: list[str]) -> None:
     if lines:
         console.print(title, style=style)
-        console.print("".join(f"  {printable(line)}\n" for line in lines))
+        cut = (line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…" for line in lines)
+        console.print("".join(f"  {printable(line)}\n" for line in cut))
 
 
 def _needs(outcome: Outcome) -> Iterator[str]:
     lesson, summaries = outcome.lesson, outcome.summaries
     yield from (f"{lesson}: {warning}" for warning in outcome.warnings)
-    yield from (f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed")
+    failed = [f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed"]
+    yield from _first(failed, f" failed; `bayescamp report {lesson}` lists them all")
     if missing := [one.student for one in summaries if one.status == "missing"]:
         yield f"{lesson}: {len(missing)} missing: {some(missing)}"
     if gone := [one.student for one in summaries if WITHDRAWN in one.score_notes]:
         yield f"{lesson}: the graded work of {some(gone)} is no longer in submitted/. Put it back, or use `adjust`."
-    if untimed := sum(one.untimed for one in summaries):
+    if late := [one.student for one in summaries if one.called_late]:
+        yield f"{lesson}: Canvas calls the work of {some(late)} late. A penalty needs its time: see `collect --times`."
+    if untimed := sum(one.untimed and not one.called_late for one in summaries):
         yield f"{lesson}: {untimed} with no time of handing in, so no late penalty. See `collect --times`."
     if unmarked := sum(one.unmarked for one in summaries):
         yield f"{lesson}: {unmarked} {'answer is' if unmarked == 1 else 'answers are'} waiting for a mark."
 
 
-def _changes(outcome: Outcome) -> Iterator[str]:
-    for student, (before, after) in sorted(outcome.changed.items()):
-        yield f"{student}, {outcome.lesson}: {points(before)} → {points(after)} for code"
+def _changes(outcome: Outcome) -> list[str]:
+    """The greatest loss comes first."""
+    changed = sorted(outcome.changed.items(), key=lambda one: (one[1][1] - one[1][0], one[0]))
+    lines = [
+        f"{who}, {outcome.lesson}: {points(before)} → {points(after)} for code" for who, (before, after) in changed
+    ]
+    return _first(lines, f", of which {sum(after < before for _, (before, after) in changed[_MOST_STUDENTS:])} fell")
 
 
 def _scores(outcomes: list[Outcome]) -> None:

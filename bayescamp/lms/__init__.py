@@ -2,6 +2,7 @@
 
 Each has `NAME`, `is_roster(header)`, `person(cells)` and `upload(path)`. Those with a gradebook to import also have
 `column(title, below)`, `grade_rows(people, columns)` and `EXCUSED`. Moodle has a worksheet to fill in instead.
+Those whose downloads can hide the students have `ANONYMOUS`, which says so with the way out.
 """
 
 from types import ModuleType

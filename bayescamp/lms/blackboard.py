@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from bayescamp.lms.shapes import Column, Person, Upload, cell, number, serial_of
+from bayescamp.lms.shapes import Column, Person, Upload, cell, maximum, serial_of
 from bayescamp.spreadsheets import as_number, as_text
 
 NAME, EXCUSED = "blackboard", ""
@@ -24,8 +24,8 @@ def person(cells: dict[str, str]) -> Person:
 
 
 def column(title: str, below: str) -> Column | None:
-    found = re.fullmatch(r"(.+?) *(?:\[Total Pts: (\S+)[^]]*\])? *\|\d+", title.strip())
-    return Column(found[1], title, number(found[2] or "")) if found else None
+    found = re.fullmatch(r"(.+?) *(?:\[(?i:Total Pts):\s*(?:up to )?(.*?)(?:\s[^\d\]]*)?\])? *\|\d+", title.strip())
+    return Column(found[1], title, maximum(found[2] or "")) if found else None
 
 
 def upload(path: PurePosixPath) -> Upload | None:
@@ -60,7 +60,8 @@ def title_of(uploads: list[Upload], lesson: str) -> str:
 
 
 def grade_rows(people: list[Person], columns: list[Column]) -> list[list[str]]:
-    rows = [_IDENTITY + [one.title or f"{one.name} [Total Pts: {as_number(one.points)} Score]" for one in columns]]
+    titles = [one.title or f"{one.name} [Total Pts: {as_number(float(one.points or 0))} Score]" for one in columns]
+    rows = [_IDENTITY + titles]
     for one in people:
         ours = [one.last_name, one.first_name, one.known_as.get("username", one.id), one.known_as.get("number", "")]
         who = [one.cells[NAME][title] for title in _IDENTITY] if NAME in one.cells else ours

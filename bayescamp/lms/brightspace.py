@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from dateutil import parser
 
-from bayescamp.lms.shapes import Column, Person, Upload, cell, number, serial_of
+from bayescamp.lms.shapes import Column, Person, Upload, cell, maximum, serial_of
 from bayescamp.spreadsheets import as_text
 
 NAME, EXCUSED, INDEX = "brightspace", "", "index.html"
@@ -27,12 +27,12 @@ def person(cells: dict[str, str]) -> Person:
 
 
 def column(title: str, below: str) -> Column | None:
-    found = re.fullmatch(r"(.+) Points Grade(?: <.*?(?:MaxPoints:([\d.,]+).*)?>)?", title.strip())
-    return Column(found[1], title, number(found[2] or "")) if found else None
+    found = re.fullmatch(r"(.+) Points Grade(?: <.*?(?:MaxPoints:(.*?)(?:\s[A-Za-z].*)?)?>)?", title.strip())
+    return Column(found[1], title, maximum(found[2] or "")) if found else None
 
 
 def upload(path: PurePosixPath) -> Upload | None:
-    """userid-folderid - Name - Dec 25, 2026 905 AM, and then /name or " - name"."""
+    """userid-folderid - [student number - ]Name - Dec 25, 2026 905 AM, and then /name or " - name"."""
     for at, part in enumerate(path.parts):
         if found := _PART.fullmatch(part):
             prefix, user, name, day, hour, minute, half, flat = found.groups()
@@ -42,7 +42,8 @@ def upload(path: PurePosixPath) -> Upload | None:
                 return None
             file = "/".join(filter(None, (flat, *path.parts[at + 1 :])))
             feedback = f"{prefix}{' - ' if flat else '/'}{path.stem.removeprefix(f'{prefix} - ')}.html"
-            return Upload(NAME, user, file, feedback, name, time, serial_of(time)) if file else None
+            known_as, name = both.groups() if (both := re.fullmatch(r"(\S+) - (.+)", name)) else ("", name)
+            return Upload(NAME, user, file, feedback, name, time, serial_of(time), known_as=known_as) if file else None
     return None
 
 

@@ -5,21 +5,36 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from bayescamp.errors import CourseError
-from bayescamp.lms.shapes import Person, Upload, cell, number, split_name, squeezed
+from bayescamp.lms.shapes import Person, Upload, cell, maximum, split_name, squeezed
 from bayescamp.spreadsheets import as_text
 
 NAME, EXCUSED = "moodle", ""
+ANONYMOUS = (
+    'Moodle hides who each participant is, because the assignment has anonymous submissions. Choose "Reveal student '
+    'identities" there, and download the grading worksheet again'
+)
 _PART = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext))(?:(_)(.*))?")
 
 
-def is_roster(header: list[str]) -> bool:
+def is_worksheet(header: list[str]) -> bool:
     return {"identifier", "grade"} <= set(header) or {"identifier", "last modified (submission)"} <= set(header)
 
 
+def is_roster(header: list[str]) -> bool:
+    """An assignment's worksheet, or the export of the course's gradebook."""
+    has_totals = any(title.startswith("course total (") for title in header) and "email address" in header
+    return is_worksheet(header) or "last downloaded from this course" in header or has_totals
+
+
 def person(cells: dict[str, str]) -> Person:
+    """Moodle requires no ID number, so each student goes by the first identifier that they have."""
     titles = {"username": "Username", "number": "ID number", "email": "Email address"}
     known = {kind: cell(cells, title) for kind, title in titles.items()}
-    return Person(next(filter(None, known.values()), ""), *split_name(cell(cells, "Full name")), known)
+    if participant(cells) and not any(known.values()) and "fullname" not in map(squeezed, cells):
+        raise CourseError(f"{ANONYMOUS}.")
+    names = cell(cells, "First name"), cell(cells, "Last name", "Surname")
+    first, last = names if any(names) else split_name(cell(cells, "Full name"))
+    return Person(next(filter(None, known.values()), ""), first, last, known)
 
 
 def upload(path: PurePosixPath) -> Upload | None:
@@ -27,7 +42,8 @@ def upload(path: PurePosixPath) -> Upload | None:
     for at, part in enumerate(path.parts):
         if (found := _PART.fullmatch(part)) and (file := "/".join(filter(None, (found[5], *path.parts[at + 1 :])))):
             prefix = f"{found[1]}_" if found[5] else f"{part}/"
-            return Upload(NAME, found[3], file, f"{prefix}{PurePosixPath(file).stem}.html", found[2])
+            feedback = f"{prefix}{PurePosixPath(file).stem}.html"
+            return Upload(NAME, found[3], file, feedback, found[2], anonymous=found[2].strip() == "Participant")
     return None
 
 
@@ -52,8 +68,17 @@ class Worksheet:
         return bool(listed) and all(ours in ("", theirs) or theirs == "participant" for ours, theirs in listed)
 
     @property
-    def points(self) -> float | None:
-        return number(cell(self.rows[0], "Maximum grade"))
+    def points(self) -> float | str | None:
+        """Moodle never groups digits, and may show any number of decimals."""
+        if "scale" in map(squeezed, self.rows[0]):
+            raise CourseError("Moodle grades this assignment on a scale, and would skip points. Set it to Point there.")
+        text = cell(self.rows[0], "Maximum grade")
+        return float(text.replace(",", ".")) if re.fullmatch(r"\d+[.,]\d+", text) else maximum(text)
+
+    @property
+    def locked(self) -> set[str]:
+        """The participants whose rows Moodle will skip."""
+        return {participant(row) for row in self.rows if cell(row, "Grade can be changed") == "No"}
 
     def filled_in(self, grades: dict[str, str]) -> list[list[str]]:
         """`grades` goes by participant. Moodle compares "Last modified (grade)" with its own, so that is kept."""

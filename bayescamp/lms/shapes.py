@@ -1,5 +1,6 @@
 """What every system's formats are read into, and written from."""
 
+import re
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -36,15 +37,21 @@ class Upload:
     time: datetime | None = None  # on the system's clock
     serial: int = 0  # grows with each attempt; 0 where the system gives no order
     slot: str = ""  # where there are no times: a later file in the same slot is a new attempt
+    known_as: str = ""  # a student number or username, where the path has one besides `who`
+    label: str = ""  # Canvas's run-together name of the student, or of their group
+    anonymous: bool = False
 
 
 @dataclass
 class Column:
-    """A gradebook column. `title` is the system's whole heading, with its id; it is empty for a new column."""
+    """A gradebook column. `title` is the system's whole heading, with its id; it is empty for a new column.
+
+    `points` is its maximum, as `maximum` returns it.
+    """
 
     name: str
     title: str = ""
-    points: float | None = None
+    points: float | str | None = None
     grades: dict[str, str] = field(default_factory=dict)
 
 
@@ -67,9 +74,22 @@ def split_name(name: str) -> tuple[str, str]:
     return first.strip(), last.strip()
 
 
-def number(text: str) -> float | None:
-    plain = text.strip().replace(",", ".")
-    return float(plain) if plain.replace(".", "", 1).isdecimal() else None
+def maximum(text: str) -> float | str | None:
+    """A column's points, as any locale writes them. None if there are none; the text itself if its meaning is in doubt.
+
+    One mark before three digits could group them or begin decimals. Under English headings, "1,000" is taken to group.
+
+    >>> [maximum(text) for text in ("12,5", "1,000", "1 000", "1.000,00", "1.000", "")]
+    [12.5, 1000.0, 1000.0, 1000.0, '1.000', None]
+    """
+    text = text.strip()
+    readings = set()
+    for point, groups in ((".", r"[,\s'\u2019]"), (",", r"[.\s'\u2019]")):
+        if found := re.fullmatch(rf"(\d+|[1-9]\d?\d?(?:{groups}\d{{3}})+)(?:[{point}](\d+))?", text):
+            readings.add(float(re.sub(r"\D", "", found[1]) + f".{found[2] or 0}"))
+    if len(readings) == 1 or re.fullmatch(r"\d,\d\d0", text):
+        return max(readings)
+    return text or None
 
 
 def serial_of(time: datetime) -> int:

@@ -84,6 +84,11 @@ class Findings:
             self.concerns[summary.status.capitalize()].append((summary, summary.reason))
         if stale and standing.items and summary.status != "excused":
             self.concerns["Stale"].append((summary, "The files have changed since they were graded."))
+        if summary.called_late or (summary.late_days and summary.status in ("graded", "repaired")):
+            self.concerns["Late"].append((summary, " ".join(summary.score_notes)))
+        if summary.status == "failed":
+            for item in standing.items:
+                self.tallies[item.part.cell].unmarked += item.score is None
         if summary.status not in ("graded", "repaired"):
             return
         self.graded.append(summary)
@@ -94,8 +99,6 @@ class Findings:
             reason = f"{points(earned)} of {points(possible)} points{' so far' if summary.unmarked else ''}"
             left = f"; {blanks} of {len(standing.items)} answers blank" if blanks else ""
             self.concerns["Very low"].append((summary, f"{reason}{left}."))
-        if summary.late_days:
-            self.concerns["Late"].append((summary, " ".join(summary.score_notes)))
 
     def _count(self, student: str, item: Item, answers_known: bool) -> bool:
         """Returns whether the answer is blank."""
@@ -146,7 +149,7 @@ def _distribution(findings: Findings) -> dict[str, Any] | None:
     if code_only:
         scores = [one.code_score for one in graded]
     else:
-        scores = [one.score for one in findings.everyone if one.score is not None]
+        scores = [one.score for one in findings.everyone if one.score is not None and not one.unmarked]
     top = scores and (graded[0].max_code_score if code_only else findings.everyone[0].max_score)
     if not top:
         return None
@@ -186,7 +189,7 @@ def report_page(ledger: Ledger) -> str:
         urgent=urgent,
         quiet=quiet,
         needy=len({summary.student for rows in urgent.values() for summary, _ in rows}),
-        unmarked=sum(one.unmarked for one in findings.graded),
+        unmarked=sum(one.unmarked for one in findings.everyone),
         untimed=sum(one.untimed for one in findings.graded),
         by_stock=sum(one.student not in recorded for one in findings.graded),
         very_low=round(100 * _VERY_LOW),

@@ -12,6 +12,7 @@ from bayescamp.errors import CourseError
 from bayescamp.files import folder_digest
 from bayescamp.lessons.outline import Part, outline_of
 from bayescamp.records import adjustments
+from bayescamp.records.attempts import is_called_late
 from bayescamp.records.deadlines import Deadline
 from bayescamp.records.results import comments, grades, notebooks, students, submissions
 from bayescamp.records.tables import results
@@ -20,6 +21,7 @@ from course_lib.checking.verdict import Verdict
 Status = Literal["graded", "repaired", "failed", "missing", "excused"]
 
 _UNTIMED = "The time of handing in is not known, so no late penalty applies."
+_CALLED_LATE = "Canvas calls this work late. The time of handing in is not known, so no late penalty applies."
 WITHDRAWN = "The work that was graded is no longer in submitted/; its grade stands."
 
 
@@ -54,12 +56,17 @@ class Summary:
     unmarked: int
     late_days: int
     late_penalty: float
-    untimed: bool  # there is a late policy, and no time to apply it to
+    untimed: bool  # there is a late policy or the LMS calls the work late, and no time is known
     adjustment: float
 
     @property
     def reason(self) -> str:
         return " ".join((self.grading_note, *self.score_notes)).strip()
+
+    @property
+    def called_late(self) -> bool:
+        """The LMS says that the work is late, and there is no time to tell how late."""
+        return _CALLED_LATE in self.score_notes
 
     @property
     def name(self) -> str:
@@ -132,6 +139,10 @@ class Ledger:
         earned, adjustment = sum(item.score or 0 for item in items if item.points), sum(adjusted.points.values())
         days, penalty, notes = self._lateness(student, submission, earned)
         notes += [f"Adjusted by {change:+g}: {why.rstrip('.')}." for why, change in adjusted.points.items()]
+        unmarked = sum(item.score is None and item.points > 0 for item in items)
+        if unmarked and status == "failed":
+            parts = sum(item.points > 0 for item in items)
+            notes.append(f"It is being marked by hand, with {unmarked} of {parts} parts still unmarked.")
         if submission and not handed_in:
             notes.append(WITHDRAWN)
         if adjusted.excusal is not None:
@@ -148,10 +159,10 @@ class Ledger:
             max_score=sum(points for _, points in self._cells.values()),
             code_score=sum(item.score or 0 for item in items if not item.part.by_hand),
             max_code_score=sum(self._cells[part.cell][1] for part in self.outline.parts if not part.by_hand),
-            unmarked=sum(item.score is None and item.points > 0 for item in items) if status != "excused" else 0,
+            unmarked=unmarked if status != "excused" else 0,
             late_days=days,
             late_penalty=penalty,
-            untimed=_UNTIMED in notes,
+            untimed=_UNTIMED in notes or _CALLED_LATE in notes,
             adjustment=adjustment,
         )
         return Standing(summary, items)
@@ -161,6 +172,8 @@ class Ledger:
         if not submission:
             return 0, 0, []
         if submission.timestamp is None:
+            if is_called_late(self.db, self.lesson, student):
+                return 0, 0, [_CALLED_LATE]
             return 0, 0, [_UNTIMED] if self.deadline.due and self.deadline.percent_per_day else []
         days = self.deadline.days_late(student, submission.timestamp, submission.extension)
         percent = self.deadline.percent_lost(days)
@@ -171,11 +184,13 @@ class Ledger:
         scores = {row.cell_id: row for row in self.db.execute(select(grades).filter_by(notebook_id=notebook))}
         remarks = {row.cell_id: row for row in self.db.execute(select(comments).filter_by(notebook_id=notebook))}
         answers, verdicts = (result.answers, result.verdicts) if result else ({}, {})
+        # Failed work is stored with automatic zeros. Once a marker has begun on it, those are parts still to mark.
+        by_hand = result and result.status == "failed" and any(row.manual_score is not None for row in scores.values())
         items = []
         for part in self.outline.parts:
             cell, points = self._cells[part.cell]
             grade, remark = scores[cell], remarks.get(self._commented.get(part.answer_cell))
-            score = grade.auto_score if grade.manual_score is None else grade.manual_score
+            score = grade.manual_score if by_hand or grade.manual_score is not None else grade.auto_score
             items.append(
                 Item(
                     part=part,

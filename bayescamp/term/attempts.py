@@ -2,6 +2,7 @@
 
 import hashlib
 import itertools
+import shutil
 import tempfile
 from dataclasses import dataclass
 from datetime import datetime
@@ -12,10 +13,11 @@ from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.grading.repair.reading import BOOKKEEPING
 from bayescamp.lms.shapes import Upload
-from bayescamp.records.attempts import add_attempt, attempts_of
+from bayescamp.records.attempts import add_attempt, attempts_of, rename_attempt
 from bayescamp.records.results import submission_time
 
 Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
+_SCRATCH = ".collecting-"
 
 
 @dataclass(frozen=True)
@@ -32,9 +34,19 @@ def _digest(contents: dict[str, bytes]) -> str:
     return hashlib.sha256("\n".join(parts).encode(errors="replace")).hexdigest()
 
 
-def _digest_on_disk(folder: Path) -> str:
+def _holds(folder: Path, contents: dict[str, bytes]) -> bool:
+    """Whether the folder has just these files. One of another size is never read."""
     found = {path.relative_to(folder).as_posix(): path for path in files.visible_files(folder)}
-    return _digest({name: path.read_bytes() for name, path in found.items() if name not in BOOKKEEPING})
+    return found.keys() - set(BOOKKEEPING) == contents.keys() and all(
+        found[name].stat().st_size == len(content) and found[name].read_bytes() == content
+        for name, content in contents.items()
+    )
+
+
+def clear_scratch(course: Course) -> None:
+    """Remove what a killed `collect` left. The caller holds the course's lock, so no other is at work there."""
+    for folder in course.root.glob(f"{_SCRATCH}*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> Filed:
@@ -47,7 +59,7 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
     outcome: Filed
     if not folder.is_dir():
         outcome = "new"
-    elif current in seen or _digest_on_disk(folder) == digest:  # a copy that was mended by hand stays
+    elif current in seen or _holds(folder, attempt.files):  # a copy that was mended by hand stays
         retimed = lead >= 0 and attempt.time not in (None, submission_time(folder))
         outcome = "retimed" if retimed else "unchanged"
     elif lead > 0 or (lead == 0 and _is_later(attempt, submission_time(folder), current, seen)):
@@ -59,7 +71,7 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
     if outcome == "retimed":
         _stamp(folder, attempt.time)
     elif outcome != "unchanged":
-        with tempfile.TemporaryDirectory(dir=course.root, prefix=".collecting-") as scratch:
+        with tempfile.TemporaryDirectory(dir=course.root, prefix=_SCRATCH) as scratch:
             staged = Path(scratch, lesson)
             for name, content in attempt.files.items():
                 files.write(staged / name, content)
@@ -74,6 +86,8 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
         named = upload if upload.system or not current else current  # a copy filed by hand keeps the LMS's name
         origin = {"system": named.system, "who": named.who, "feedback": named.feedback, "serial": str(named.serial)}
         add_attempt(db, lesson, attempt.student, counts, digest=digest, packed=attempt.packed, **origin)
+    elif current and (current.system, current.serial) == (upload.system, str(upload.serial)) and current in seen:
+        rename_attempt(db, current.id, upload.feedback)  # Canvas drops LATE from the name after an extension there
     db.commit()
     return outcome
 

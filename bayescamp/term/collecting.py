@@ -4,20 +4,21 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime, tzinfo
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.grading.limits import Limits
 from bayescamp.lms import blackboard, brightspace, canvas, moodle
-from bayescamp.lms.shapes import Person, Upload
+from bayescamp.lms.shapes import Person, Upload, squeezed
 from bayescamp.records import people
+from bayescamp.records.attempts import is_called_late
 from bayescamp.records.results import submission_time
-from bayescamp.term.attempts import Attempt, Filed, file_attempt
+from bayescamp.term.attempts import Attempt, Filed, clear_scratch, file_attempt
 from bayescamp.term.clock import to_utc
-from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, open_download, safe_name, unpacked
-from bayescamp.term.owners import Owners
+from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, Unpacker, add_files, open_download
+from bayescamp.term.owners import GROUPS, Layout, Owners
 from bayescamp.term.submission_times import read_times, times_in
 
 Files = list[tuple[Entry, Upload]]
@@ -28,6 +29,9 @@ class Collected:
     filed: defaultdict[Filed, list[str]] = field(default_factory=lambda: defaultdict(list))
     unfiled: list[tuple[str, str]] = field(default_factory=list)
     untimed: list[str] = field(default_factory=list)
+    late: list[str] = field(default_factory=list)  # those of the untimed whom the LMS calls late
+    groups: list[str] = field(default_factory=list)  # work under another name than its student's
+    test_student: bool = False
     stray_times: list[str] = field(default_factory=list)
 
 
@@ -43,14 +47,18 @@ class Collector:
             self.course.root / "submitted"
         ):
             raise CourseError(f"{source} holds the course's own files. Give the download's zip or folder.")
+        clear_scratch(self.course)
         table = read_times(times_file) if times_file else None
+        is_worksheet = table and moodle.is_worksheet(table.header)
+        if table and moodle.is_roster(table.header) and not is_worksheet:
+            raise CourseError("Moodle's gradebook holds no times. Give --times the assignment's grading worksheet.")
         with open_download(source) as entries:
             if times_file:
                 entries = [one for one in entries if (source / one.path).resolve() != times_file.resolve()]
             if not entries:
                 raise CourseError(f"{source} holds no files. Download it again.")
             found = self._named(entries)
-            self._use_worksheet(found, list(table.rows.values()) if table and moodle.is_roster(table.header) else [])
+            self._use_worksheet(found, list(table.rows.values()) if table and is_worksheet else [])
             self._use_receipts(found)
             times, self.result.stray_times = times_in(table, self.owners, self.zone) if table else ({}, [])
             for student, files in sorted(self._by_student(found).items()):
@@ -63,13 +71,16 @@ class Collector:
 
     def _named(self, entries: list[Entry]) -> Files:
         found, paths = [], [entry.path for entry in entries]
-        from_brightspace = any(map(brightspace.upload, paths))
+        layout, from_brightspace = Layout(self.lesson, paths), any(map(brightspace.upload, paths))
         for entry in entries:
             if from_brightspace and entry.path.name == brightspace.INDEX and not brightspace.upload(entry.path):
                 continue
             try:
                 entry.check()
-                upload = self.owners.read(entry.path, self.lesson, paths)
+                upload = self.owners.read(entry.path, layout)
+                if upload.label in canvas.TEST_STUDENT and not self.owners.by_id(upload.who, ("lms", canvas.NAME)):
+                    self.result.test_student = True
+                    continue
                 renumbered = upload.slot == f"{self.lesson}.ipynb"  # the LMS's doing, and no damage to repair
                 found.append((entry, replace(upload, file=upload.slot) if renumbered else upload))
             except Unfit as why:
@@ -80,7 +91,9 @@ class Collector:
         """The one given, or an earlier one or the roster if that is this assignment's. It is kept for `export`."""
         uploads = [upload for _, upload in found if upload.system == moodle.NAME]
         if given and uploads and not moodle.Worksheet(given).explains(uploads):
-            raise CourseError("The worksheet's participants are not the download's. Give this assignment's own.")
+            raise CourseError(
+                f"The worksheet's participants are not the download's. Give this assignment's own. {GROUPS}."
+            )
         stored = (people.form(self.db, moodle.NAME, lesson) for lesson in (self.lesson, ""))
         if rows := given or next((rows for rows in stored if rows and moodle.Worksheet(rows).explains(uploads)), []):
             self.owners.participants = {moodle.participant(row): row for row in rows}
@@ -126,28 +139,35 @@ class Collector:
             outcome = file_attempt(self.course, self.db, self.lesson, attempt)
             if group is attempts[-1]:
                 self.result.filed[outcome].append(student)
+                if upload.label and squeezed(person.last_name) not in squeezed(upload.label):
+                    self.result.groups.append(f"{upload.label} under {student}")
         folder = self.course.root / "submitted" / student / self.lesson
         if folder.is_dir() and submission_time(folder) is None:
             self.result.untimed.append(student)
+            if is_called_late(self.db, self.lesson, student):
+                self.result.late.append(student)
 
     def _contents(self, group: Files) -> dict[str, bytes]:
+        """Notebooks come first, and then what lies nearest to the top, in case there is no room for everything."""
         contents: dict[str, bytes] = {}
-        for entry, upload in sorted(group, key=lambda one: not one[1].file.endswith(".ipynb")):
+        too_much = f"the submission has more than {MOST_FILES} files or {4 * self.megabytes:g} MB"
+        for entry, upload in sorted(
+            group, key=lambda one: (not one[1].file.endswith(".ipynb"), one[1].file.count("/"))
+        ):
             try:
                 if not upload.file:
                     if len(group) == 1:
                         raise Unfit("it is only a receipt: no file came with this attempt")
                     continue
-                inside = unpacked(upload.file, entry.read(self.megabytes), self.megabytes)
-                size = sum(map(len, contents.values())) + sum(len(content) for _, content in inside)
+                if len(contents) == MOST_FILES:
+                    raise Unfit(too_much)
+                inside = Unpacker(self.megabytes).files(upload.file, entry.read(self.megabytes))
+                size = sum(map(len, (*contents.values(), *inside.values())))
                 if len(contents) + len(inside) > MOST_FILES or size > 4 * self.megabytes * 1_000_000:
-                    raise Unfit(f"the submission has more than {MOST_FILES} files or {4 * self.megabytes:g} MB")
+                    raise Unfit(too_much)
+                add_files(contents, upload.file, inside)
             except Unfit as why:
                 self._leave(entry, why)
-                continue
-            for name, content in inside:
-                if contents.get(name := safe_name(name)) != content:
-                    contents[_free_name(name, contents)] = content
         return contents
 
 
@@ -159,13 +179,3 @@ def _attempts(files: Files) -> list[Files]:
         is_apart = upload.time or (upload.slot and upload.serial < latest[upload.slot])
         groups[(0, upload.serial) if is_apart else (1, 0)].append((entry, upload))
     return [groups[key] for key in sorted(groups)]
-
-
-def _free_name(name: str, taken: dict[str, bytes]) -> str:
-    """Not that of another file or folder, even where case does not count."""
-    others = [f"{other.casefold()}/" for other in taken]
-    path, copy = PurePosixPath(name), 1
-    while any(other.startswith(mine := f"{name.casefold()}/") or mine.startswith(other) for other in others):
-        copy += 1
-        name = f"{path.stem} ({copy}){path.suffix}"
-    return name

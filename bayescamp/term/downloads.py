@@ -7,7 +7,7 @@ import stat
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
@@ -18,7 +18,8 @@ from bayescamp.errors import CourseError
 from bayescamp.grading.repair.reading import BOOKKEEPING
 
 MOST_FILES = 200  # of one submission
-_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+_CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "node_modules")
+_DEEPEST_ZIP = 3
 _DAMAGE = (zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError)
 
 
@@ -60,6 +61,20 @@ def _matters(entry: Entry) -> bool:
     return _escapes(entry.path) or not any(part.startswith(".") or part in _CLUTTER for part in entry.path.parts)
 
 
+def _work(entries: Iterable[Entry]) -> list[Entry]:
+    """Without clutter, and without Python environments, unless the student has kept their work in one."""
+    found = list(filter(_matters, entries))
+    environments, with_work = set(), set[PurePosixPath]()
+    for path in (entry.path for entry in found if not _escapes(entry.path)):
+        for part in (path, *path.parents):
+            if part.name in ("pyvenv.cfg", "conda-meta", "venv"):
+                environments.add(part if part.name == "venv" else part.parent)
+        if path.suffix.lower() in (".ipynb", ".pdf"):
+            with_work.update(path.parents)
+    environments -= with_work
+    return [entry for entry in found if _escapes(entry.path) or environments.isdisjoint(entry.path.parents)]
+
+
 def _path(name: str) -> PurePosixPath:
     return PurePosixPath(unicodedata.normalize("NFC", name.replace("\\", "/")))
 
@@ -86,7 +101,7 @@ def _walked(root: Path) -> Iterator[Entry]:
 @contextmanager
 def open_download(source: Path) -> Iterator[list[Entry]]:
     if source.is_dir():
-        yield sorted(filter(_matters, _walked(source)), key=lambda entry: entry.path)
+        yield sorted(_work(_walked(source)), key=lambda entry: entry.path)
         return
     if not source.is_file():
         raise CourseError(f"There is no zip or folder at {source}. Check the name.")
@@ -95,34 +110,82 @@ def open_download(source: Path) -> Iterator[list[Entry]]:
     except _DAMAGE:
         raise CourseError(f"{source} is not a zip, or is cut short. Download it again, or give a folder.") from None
     with archive:
-        yield list(filter(_matters, _zipped(archive)))
+        yield _work(_zipped(archive))
 
 
-def unpacked(name: str, content: bytes, megabytes: float) -> list[tuple[str, bytes]]:
-    """The files in a student's own zip, all or none. Any other file is left as it is."""
-    if not name.lower().endswith(".zip") or not zipfile.is_zipfile(io.BytesIO(content)):
-        return [(name, content)]
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > 2 * megabytes * 1_000_000:
-                raise Unfit(f"it unpacks to more than {2 * megabytes:g} MB")
-            entries, found = list(filter(_matters, _zipped(archive))), []
-            if len(entries) > MOST_FILES:
+class Unpacker:
+    """Opens one zip of a student's own. The limits hold for it and the zips inside it together."""
+
+    def __init__(self, megabytes: float) -> None:
+        self.megabytes, self._bytes, self._files = megabytes, 0, 0
+
+    def files(self, name: str, content: bytes, depth: int = 1) -> dict[str, bytes]:
+        """Its files, all or none, placed where the zip was. Any other file is left as it is.
+
+        So is an inner zip that holds no notebook: that may be data, which the notebook opens.
+        """
+        if not name.lower().endswith(".zip") or depth > _DEEPEST_ZIP:
+            return {name: content}
+        try:
+            archive = zipfile.ZipFile(io.BytesIO(content))
+        except _DAMAGE:
+            return {name: content}
+        found: dict[str, bytes] = {}
+        with archive:
+            entries = _work(_zipped(archive))
+            if depth > 1 and not any(entry.path.suffix.lower() in (".ipynb", ".zip") for entry in entries):
+                return {name: content}
+            self._files += len(entries)
+            if self._files > MOST_FILES:
                 raise Unfit(f"it holds more than {MOST_FILES} files")
-            for entry in entries:
-                try:
-                    found.append((str(entry.path), entry.read(megabytes)))
-                except Unfit as why:
-                    raise Unfit(f"of {entry.path} inside it, {why}") from None
-    except _DAMAGE:
-        found = []
-    return found or [(name, content)]
+            for entry in sorted(entries, key=lambda entry: entry.path.suffix.lower() == ".zip"):
+                path = str(PurePosixPath(name).parent / entry.path)
+                add_files(found, path, self.files(path, self._read(entry), depth + 1))
+        return found or {name: content}
+
+    def _read(self, entry: Entry) -> bytes:
+        try:
+            content = entry.read(self.megabytes)
+        except Unfit as why:
+            raise Unfit(f"of {entry.path} inside it, {why}") from None
+        self._bytes += len(content)
+        if self._bytes > 2 * self.megabytes * 1_000_000:
+            raise Unfit(f"it unpacks to more than {2 * self.megabytes:g} MB")
+        return content
 
 
-def safe_name(name: str) -> str:
+def add_files(contents: dict[str, bytes], source: str, new: dict[str, bytes]) -> None:
+    """Add what came out of the file `source`, replacing nothing. A zip whose files clash gets a folder of its own."""
+    new = {_safe_name(name): content for name, content in new.items()}
+    if len(new) > 1 and any(contents.get(one) != new[one] and _free_name(one, contents) != one for one in new):
+        folder = _free_name(_safe_name(str(PurePosixPath(source).with_suffix(""))), contents)
+        depth = folder.count("/")
+        new = {f"{folder}/{name.split('/', depth)[-1]}": content for name, content in new.items()}
+    for name, content in new.items():
+        if contents.get(name) != content:
+            contents[_free_name(name, contents)] = content
+
+
+def _free_name(name: str, taken: dict[str, bytes]) -> str:
+    """Not that of another file or folder, even where case does not count. It stays in its own folder."""
+    files, path, parts = {other.casefold() for other in taken}, PurePosixPath(), PurePosixPath(name).parts
+
+    def clashes(wanted: str, is_file: bool) -> bool:
+        return wanted in files or (is_file and any(other.startswith(f"{wanted}/") for other in files))
+
+    for depth, part in enumerate(map(PurePosixPath, parts), 1):
+        free, copy = path / part, 1
+        while clashes(str(free).casefold(), is_file=depth == len(parts)):
+            copy += 1
+            free = path / f"{part.stem} ({copy}){part.suffix}"
+        path = free
+    return str(path)
+
+
+def _safe_name(name: str) -> str:
     """A student's name for a file, made one that every system can hold and that is none of nbgrader's own."""
     parts = []
-    for part in PurePosixPath(name).parts[-6:]:
+    for part in PurePosixPath(name).parts[-20:]:
         part = re.sub(r'[\x00-\x1f<>:"|?*]', "_", part).strip(". ") or "_"
         if part.casefold() in BOOKKEEPING or re.match(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)|__MACOSX|__pyc", part):
             part = f"student-{part}"

@@ -1,6 +1,7 @@
 """Grades as an LMS imports them. No grade is an empty cell, and whatever the file cannot say goes in `notes`."""
 
 import re
+from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,9 +15,16 @@ from bayescamp.records.attempts import counting
 from bayescamp.records.standing import Ledger
 from bayescamp.spreadsheets import as_number
 from bayescamp.term.downloads import Unfit
+from bayescamp.term.export_checks import cautions, is_above_maximum
 from bayescamp.term.input_tables import read_table
 from bayescamp.term.listing import count, some
 from bayescamp.term.owners import Owners
+
+_SAVED_WORKSHEET = (
+    "This is the worksheet that `collect` saved. Moodle skips each row whose grade or feedback has changed there "
+    "since, so import it before you upload feedback. If it is too late for that, download the worksheet again and "
+    "give it with --worksheet FILE."
+)
 
 
 @dataclass
@@ -28,6 +36,9 @@ class LmsExport:
 
     def gradebook(self, ledgers: list[Ledger], title: str | None) -> list[list[str]]:
         known = [Column(**column) for column in people.form(self.db, self.system) or []]
+        for column in known:  # a maximum that is part of the title is read afresh, since older versions misread some
+            if (fresh := SYSTEMS[self.system].column(column.title, "")) and fresh.points is not None:
+                column.points = fresh.points
         columns = [self._filled(self._column(known, ledger, title), ledger) for ledger in ledgers]
         if len({column.title or column.name for column in columns}) < len(columns):
             raise CourseError("Two lessons fit the same column. Export each by itself, with --column.")
@@ -38,7 +49,9 @@ class LmsExport:
     def worksheet(self, ledger: Ledger, path: Path | None) -> list[list[str]]:
         rows = people.form(self.db, moodle.NAME, ledger.lesson)
         if path:
-            rows = list(read_table(path, moodle.is_roster, "Identifier and Grade, as Moodle writes it").rows.values())
+            rows = list(
+                read_table(path, moodle.is_worksheet, "Identifier and Grade, as Moodle writes it").rows.values()
+            )
         if not rows:
             raise CourseError(f"Moodle needs the grading worksheet of {ledger.lesson}. Give it with --worksheet FILE.")
         sheet, owners = moodle.Worksheet(rows), Owners(people.everyone(self.db), is_open=False)
@@ -47,15 +60,19 @@ class LmsExport:
         }
         if collected and not collected.keys() & set(map(moodle.participant, rows)):
             raise CourseError(f"That is not the worksheet of {ledger.lesson}: its participants differ. Give its own.")
-        grades, placed = self._filled(Column(ledger.lesson, points=sheet.points), ledger).grades, {}
+        grades, placed = self._filled(Column(ledger.lesson, "Maximum grade", sheet.points), ledger).grades, {}
         for row in rows:
             with suppress(Unfit):
                 placed[moodle.participant(row)] = collected.get(moodle.participant(row)) or owners.of_row(row)
-        listed = list(placed.values())
-        if twice := sorted({student for student in listed if listed.count(student) > 1}):
+        listed = Counter(placed.values())
+        if twice := sorted(student for student in listed if listed[student] > 1):
             raise CourseError(f"Several rows of the worksheet fit {some(twice)}. Give the roster their emails.")
         if absent := [student for student, grade in grades.items() if grade and student not in listed]:
-            self.notes.append(f"Not in the worksheet, so their grades are left out: {some(absent, len(absent))}.")
+            self.notes.append(f"Not in the worksheet, so their grades are left out: {some(absent)}.")
+        if locked := sorted(placed[one] for one in sheet.locked & placed.keys() if grades.get(placed[one])):
+            self.notes.append(f"Moodle will skip {some(locked)}, whose grade is locked or overridden there.")
+        if not path:
+            self.notes.append(_SAVED_WORKSHEET)
         return sheet.filled_in({participant: grades.get(student, "") for participant, student in placed.items()})
 
     def _column(self, known: list[Column], ledger: Ledger, wanted: str | None) -> Column:
@@ -82,7 +99,8 @@ class LmsExport:
         summaries = [standing.summary for standing in ledger.standings()]
         excused = [one.student for one in summaries if one.status == "excused"]
         stale = [one.student for one in summaries if one.status != "excused" and ledger.is_stale(one.student)]
-        current = [one for one in summaries if one.student not in stale]
+        outdated = set(stale)
+        current = [one for one in summaries if one.student not in outdated]
         failed = [one.student for one in current if one.status == "failed" and one.score is None]
         unmarked = [one for one in current if one.unmarked and one.score is not None]
         gaps = []
@@ -99,15 +117,31 @@ class LmsExport:
             self.notes.append(f"{lesson} is partial: {'; '.join(gaps)}.")
             self.notes.append("Unmarked answers add nothing yet; ungraded and failed work is left blank.")
         ours = summaries[0].max_score if summaries else 0
-        column.points = column.points or ours
-        if (scale := column.points / ours if ours else 1) != 1:
-            self.notes.append(f"{lesson} is out of {ours:g} here and {column.points:g} there, so scores are scaled.")
+        column.points = theirs = self._maximum(column, lesson, ours)
+        if (scale := theirs / ours if ours else 1) != 1:
+            self.notes.append(f"{lesson} is out of {ours:g} here and {theirs:g} there, so scores are scaled.")
         column.grades = {one.student: as_number(one.score and one.score * scale) for one in current}
         column.grades |= dict.fromkeys(stale, "") | dict.fromkeys(excused, excusal)
         if excused and not excusal:
-            self.notes.append(f"The file cannot excuse anyone. Do so for {lesson} by hand: {', '.join(excused)}.")
+            self.notes.append(f"The file cannot excuse anyone. Do so for {lesson} by hand: {some(excused)}.")
         if missing := [one.student for one in current if one.status == "missing" and one.score is None]:
             self.notes.append(f"{lesson} is left blank, not 0, for those who handed nothing in: {some(missing)}.")
-        if untimed := [one.student for one in current if one.untimed]:
-            self.notes.append(f"{lesson} has no time, and so no late penalty, for {some(untimed)}.")
+        self.notes += cautions(lesson, current)
+        if self.system == moodle.NAME and any(map(is_above_maximum, current)):
+            self.notes.append("Moodle skips a score above the maximum. Lower it with `bayescamp adjust`.")
         return column
+
+    def _maximum(self, column: Column, lesson: str, ours: float) -> float:
+        """What the LMS's column is out of."""
+        if isinstance(column.points, str):
+            again = "give it with --worksheet" if self.system == moodle.NAME else "run `bayescamp roster` on it again"
+            raise CourseError(
+                f"The maximum of {lesson}'s column, {column.points!r:.40} ({column.title:.200}), cannot be read with "
+                f"certainty. Write it in plain digits in the LMS's file, such as 1000 or 12.5, and {again}."
+            )
+        if column.title and not column.points:
+            self.notes.append(
+                f"The LMS's file gives no maximum for {lesson}, so its scores are out of {ours:g}, unscaled. "
+                "Check that the LMS has the same."
+            )
+        return column.points or ours

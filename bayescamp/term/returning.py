@@ -1,42 +1,102 @@
 """A zip of feedback, under the names that the LMS gave the submissions."""
 
 import io
+import re
 import zipfile
-from pathlib import Path
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
+from nbformat import v4
 from nbgrader.api import Gradebook
 
+from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.lms import canvas
 from bayescamp.pages.feedback import write_feedback
 from bayescamp.records.attempts import counting
 from bayescamp.records.standing import Ledger, Summary
 from bayescamp.term.listing import some
 
+_SIGNATURE = b"Bayescamp feedback"  # the zip's comment, since its names may be exactly those of the download
 
-def feedback_zip(course: Course, gradebook: Gradebook, lesson: str) -> tuple[bytes, list[Summary]]:
+
+@dataclass
+class Returned:
+    content: bytes = b""
+    summaries: list[Summary] = field(default_factory=list)
+    systems: set[str] = field(default_factory=set)
+    by_hand: list[str] = field(default_factory=list)  # the students whose page the LMS cannot deliver
+
+
+def feedback_zip(course: Course, gradebook: Gradebook, lesson: str) -> Returned:
     """The same feedback always gives the same bytes."""
     ledger, handed_in = Ledger(course, gradebook, lesson), course.submissions(lesson)
     if not handed_in:
         raise CourseError(f"Nobody has handed in {lesson}. Run `bayescamp collect` and `bayescamp grade` first.")
     if stale := [student for student in handed_in if ledger.is_stale(student)]:
         raise CourseError(f"Not graded as it now stands: the work of {some(stale)}. Run `bayescamp grade {lesson}`.")
-    named, content, returned = counting(gradebook.db, lesson), io.BytesIO(), []
+    attempts, content, returned = counting(gradebook.db, lesson), io.BytesIO(), Returned()
     with zipfile.ZipFile(content, "w") as archive:
-        for standing in ledger.standings():
-            if standing.items:
-                student, page = standing.summary.student, write_feedback(course, ledger.outline, standing)
-                member = zipfile.ZipInfo((student in named and named[student].feedback) or f"{student}.html")
-                member.external_attr = 0o644 << 16
-                archive.writestr(member, page.read_bytes(), zipfile.ZIP_DEFLATED)
-                returned.append(standing.summary)
-    return content.getvalue(), returned
+        archive.comment = _SIGNATURE
+        for standing in (one for one in ledger.standings() if one.items):
+            student, page = standing.summary.student, write_feedback(course, ledger.outline, standing).read_bytes()
+            system, name = (attempts[student].system, attempts[student].feedback) if student in attempts else ("", "")
+            if system == canvas.NAME:
+                name, page = _for_canvas(name, page, handed_in.get(student))
+                returned.by_hand += [] if name else [student]
+            _add(archive, name or f"{student}.html", page)
+            returned.summaries.append(standing.summary)
+            returned.systems.add(system)
+    returned.content = content.getvalue()
+    return returned
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
+    member = zipfile.ZipInfo(name)
+    member.external_attr = 0o644 << 16
+    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def _for_canvas(name: str, page: bytes, folder: Path | None) -> tuple[str, bytes]:
+    """Canvas gives a re-uploaded file the name of the student's own, so it must be a file of the same kind.
+
+    The name is empty where there is no such file to make.
+    """
+    path = PurePosixPath(name)
+    upload = canvas.upload(path)
+    if not upload or not upload.serial:
+        return "", page
+    suffix = path.suffix
+    if suffix == ".html":  # older versions stored every name with this ending
+        stems = PurePosixPath(upload.file).stem, PurePosixPath(upload.slot).stem
+        suffixes = {file.suffix for file in files.visible_files(folder) if file.stem in stems} if folder else set()
+        suffix = ".ipynb" if ".ipynb" in suffixes else suffix if suffix in suffixes else ""
+    match suffix.lower():
+        case ".ipynb":
+            return path.stem + suffix, _as_notebook(page.decode())
+        case ".zip":
+            with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+                _add(archive, "feedback.html", page)
+            return name, content.getvalue()
+        case ".html" | ".htm":
+            return name, page
+    return "", page
+
+
+def _as_notebook(page: str) -> bytes:
+    """The page's body in a Markdown cell. A blank line would end the HTML there, and a dollar would start maths."""
+    body = page.partition("<body>")[2].rpartition("</body>")[0].strip().replace("\r", "").replace("$", "&#36;")
+    body = re.sub(r"\n(?=[ \t]*\n)", "&#10;", body).replace('class="writing', 'style="white-space: pre-wrap" class="')
+    cell = v4.new_markdown_cell(f"<div>\n{body}\n</div>", id="feedback")
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return str(v4.writes(v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}))).encode()
 
 
 def is_feedback(path: Path) -> bool:
     """Whether the file holds nothing that a new zip of feedback would not replace."""
     try:
         with zipfile.ZipFile(path) as archive:
-            return all(name.endswith(".html") for name in archive.namelist())
+            return archive.comment == _SIGNATURE or all(name.endswith(".html") for name in archive.namelist())
     except zipfile.BadZipFile:
         return not path.stat().st_size

@@ -1,10 +1,15 @@
+from dataclasses import replace
+
 from sqlalchemy import event
-from support.courses import TOY
+from support.courses import TOY, standing
 from support.downloads import enrol
 
+from bayescamp.cli.common import console
+from bayescamp.cli.summary import show
 from bayescamp.course import Course
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.standing import Ledger
+from bayescamp.term.batch import Outcome
 
 
 def test_some_students_cost_the_same_in_a_class_of_any_size(toy, monkeypatch):
@@ -20,3 +25,15 @@ def test_some_students_cost_the_same_in_a_class_of_any_size(toy, monkeypatch):
             assert not list(ledger.standings([]))
             asked.append(queries)
     assert asked[0] == asked[1] and all("WHERE" in query for query in asked[0])
+
+
+def test_the_summary_of_a_large_class_is_short_and_starts_with_the_greatest_loss(toy):
+    enrol(toy, "id\none\n")
+    failed = replace(standing(toy, "one").summary, status="failed", grading_note="Why. " * 1000)
+    summaries = [replace(failed, student=f"s{at}", status=("failed", "repaired")[at % 2]) for at in range(300)]
+    changed = {one.student: (5.0, 6.0) for one in summaries} | {"s99": (5.0, 1.0)}
+    with console.capture() as captured:
+        show(toy, [Outcome(TOY, summaries, set(changed), changed=changed)])
+    lines = captured.get().splitlines()
+    assert len(lines) < 80 and max(map(len, lines)) < 1100 and "and 130 more failed" in captured.get()
+    assert lines[lines.index("Scores that changed") + 1] == f"  s99, {TOY}: 5 → 1 for code"

@@ -108,6 +108,6 @@ def test_a_term(toy, tmp_path):
         [f"10{n}", f"00{n}", f"s{n}", score] for n, score in enumerate([*expected[:5], "EX"], 1)
     ]
     with zipfile.ZipFile(tmp_path / "feedback.zip") as archive:
-        assert "5.85" in archive.read("sampletwin_LATE_103_9003_01_toy.html").decode()
-        assert "Second thoughts." in archive.read("sampletwin_104_9005_01_toy-1.html").decode()
+        assert "5.85" in archive.read("sampletwin_LATE_103_9003_01_toy.ipynb").decode()
+        assert "Second thoughts." in archive.read("sampletwin_104_9005_01_toy-1.ipynb").decode()
     assert any(b"A guess." in path.read_bytes() for path in (toy.root / "attempts").rglob("*.ipynb"))

@@ -122,7 +122,7 @@ class Unpacker:
     def files(self, name: str, content: bytes, depth: int = 1) -> dict[str, bytes]:
         """Its files, all or none, placed where the zip was. Any other file is left as it is.
 
-        So is an inner zip that holds no notebook: that may be data, which the notebook opens.
+        So is an inner zip that cannot be unpacked, or that holds no notebook: that may be data for the notebook.
         """
         if not name.lower().endswith(".zip") or depth > _DEEPEST_ZIP:
             return {name: content}
@@ -138,9 +138,13 @@ class Unpacker:
             self._files += len(entries)
             if self._files > MOST_FILES:
                 raise Unfit(f"it holds more than {MOST_FILES} files")
-            for entry in sorted(entries, key=lambda entry: entry.path.suffix.lower() == ".zip"):
-                path = str(PurePosixPath(name).parent / entry.path)
-                add_files(found, path, self.files(path, self._read(entry), depth + 1))
+            read = [(str(PurePosixPath(name).parent / entry.path), self._read(entry)) for entry in entries]
+        for path, member in sorted(read, key=lambda one: one[0].lower().endswith(".zip")):
+            try:
+                inside = self.files(path, member, depth + 1)
+            except Unfit:
+                inside = {path: member}
+            add_files(found, path, inside)
         return found or {name: content}
 
     def _read(self, entry: Entry) -> bytes:

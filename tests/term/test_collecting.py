@@ -256,6 +256,7 @@ def test_files_that_were_zipped_together_stay_together(toy, tmp_path):
     pair, deep = {"work/a.ipynb": "a", "work/helpers.py": "h"}, "1/2/3/4/5/6/7"
     members = {
         "nested/in/own.zip": own({"outer/inner.zip": own(pair), "outer/data.zip": own({"rows.csv": ""})}),
+        "nested/more.zip": own({"b.ipynb": "b", "many.zip": own({f"{number}.ipynb": "" for number in range(201)})}),
         "deep/own.zip": own({f"{deep}/a.ipynb": "a", f"{deep}/data/rows.csv": ""}),
         "twice/first.zip": own(pair),
         "twice/second.zip": own(pair | {"work/a.ipynb": "newer"}),
@@ -265,6 +266,7 @@ def test_files_that_were_zipped_together_stay_together(toy, tmp_path):
     root = toy.root / "submitted"
     assert {path.relative_to(root).as_posix().replace(f"/{TOY}", "") for path in root.rglob("*.*")} == {
         *(f"{folder}/{name}" for folder in ("nested/in/outer", "twice", "twice/second", "clash") for name in pair),
+        *("nested/b.ipynb", "nested/many.zip"),
         *("nested/in/outer/data.zip", f"deep/{deep}/a.ipynb", f"deep/{deep}/data/rows.csv", "clash/work/A (2).ipynb"),
     }
 

@@ -14,7 +14,7 @@ from bayescamp.course import Course
 from bayescamp.grading.repair.reading import BOOKKEEPING
 from bayescamp.lms.shapes import Upload
 from bayescamp.records.attempts import add_attempt, attempts_of, rename_attempt
-from bayescamp.records.results import submission_time
+from bayescamp.records.timestamps import submission_time
 
 Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
 _SCRATCH = ".collecting-"
@@ -60,9 +60,9 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
     if not folder.is_dir():
         outcome = "new"
     elif current in seen or _holds(folder, attempt.files):  # a copy that was mended by hand stays
-        retimed = lead >= 0 and attempt.time not in (None, submission_time(folder))
+        retimed = lead >= 0 and attempt.time not in (None, submission_time(folder, db))
         outcome = "retimed" if retimed else "unchanged"
-    elif lead > 0 or (lead == 0 and _is_later(attempt, submission_time(folder), current, seen)):
+    elif lead > 0 or (lead == 0 and _is_later(attempt, submission_time(folder, db), current, seen)):
         outcome = "replaced"
     else:
         outcome = "unchanged" if seen else "earlier"

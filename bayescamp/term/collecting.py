@@ -14,7 +14,7 @@ from bayescamp.lms import blackboard, brightspace, canvas, moodle
 from bayescamp.lms.shapes import Person, Upload, squeezed
 from bayescamp.records import people
 from bayescamp.records.attempts import is_called_late
-from bayescamp.records.results import submission_time
+from bayescamp.records.timestamps import submission_time
 from bayescamp.term.attempts import Attempt, Filed, clear_scratch, file_attempt
 from bayescamp.term.clock import to_utc
 from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, Unpacker, add_files, open_download
@@ -140,9 +140,9 @@ class Collector:
             if group is attempts[-1]:
                 self.result.filed[outcome].append(student)
                 if upload.label and squeezed(person.last_name) not in squeezed(upload.label):
-                    self.result.groups.append(f"{upload.label} under {student}")
+                    self.result.groups.append(f"{upload.label:.60} under {student}")
         folder = self.course.root / "submitted" / student / self.lesson
-        if folder.is_dir() and submission_time(folder) is None:
+        if folder.is_dir() and submission_time(folder, self.db) is None:
             self.result.untimed.append(student)
             if is_called_late(self.db, self.lesson, student):
                 self.result.late.append(student)

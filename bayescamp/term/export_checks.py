@@ -7,6 +7,7 @@ from nbgrader.api import Gradebook
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.lessons.outline import outline_of
+from bayescamp.records.lessons import lost_lessons
 from bayescamp.records.standing import Summary
 from bayescamp.spreadsheets import as_number
 from bayescamp.term.listing import some
@@ -15,25 +16,22 @@ from bayescamp.term.listing import some
 def refuse_to_leave_out(course: Course, gradebook: Gradebook, named: list[str]) -> None:
     """Work is stored under its lesson's name, so a lesson that was renamed would be exported without it.
 
-    Where lessons are `named`, only their own earlier names matter: those with the same number or the same graded parts.
+    Where lessons are `named`, only their earlier names matter: those with their number or most of their answers.
     """
-    lessons = course.lessons
-    for lost in gradebook.assignments:
-        if lost.name in lessons or not (lost.num_submissions or course.submissions(lost.name)):
-            continue
+    for lost, cells in lost_lessons(course, gradebook).items():
         problem = (
-            f"The course has work or grades for {lost.name}, which is no longer in solutions/, so they would be left "
-            "out. If it was renamed, give its folder, notebook and module their old names again."
+            f"The course has work, a deadline or grades for {lost}, which is no longer in solutions/, so they would be "
+            "left out. If it was renamed, give its folder, notebook and module their old names again."
         )
         if not named:
             raise CourseError(f"{problem} If it was dropped, name the lessons to export.")
-        cells = {cell.name for notebook in lost.notebooks for cell in (*notebook.grade_cells, *notebook.task_cells)}
         for lesson in named:
-            same_number = (number := lesson.partition("_")[0]).isdecimal() and number == lost.name.partition("_")[0]
-            if same_number or cells == {part.cell for part in outline_of(course, lesson).parts}:
+            same_number = (number := lesson.partition("_")[0]).isdecimal() and number == lost.partition("_")[0]
+            shared = cells & {part.answer_cell for part in outline_of(course, lesson).parts}
+            if same_number or 2 * len(shared) > len(cells):
                 raise CourseError(
                     f"{problem} If {lesson} replaces it, delete its grades for good with "
-                    f"`nbgrader db assignment remove {lost.name} --force`."
+                    f"`nbgrader db assignment remove {lost} --force`."
                 )
 
 

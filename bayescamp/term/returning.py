@@ -85,9 +85,14 @@ def _for_canvas(name: str, page: bytes, folder: Path | None) -> tuple[str, bytes
 
 
 def _as_notebook(page: str) -> bytes:
-    """The page's body in a Markdown cell. A blank line would end the HTML there, and a dollar would start maths."""
-    body = page.partition("<body>")[2].rpartition("</body>")[0].strip().replace("\r", "").replace("$", "&#36;")
-    body = re.sub(r"\n(?=[ \t]*\n)", "&#10;", body).replace('class="writing', 'style="white-space: pre-wrap" class="')
+    """The page's body in a Markdown cell, where the page's styles do not reach."""
+    body = page.partition("<body>")[2].rpartition("</body>")[0].strip().replace("\r", "")
+    body = re.sub(r"\n(?=[ \t]*\n)", "&#10;", body)  # a blank line would end the HTML
+    body = body.replace("$", "<span>&#36;</span>")  # two bare dollars would enclose maths
+    body = body.replace(
+        '</span>\n<span class="number', ':</span>\n<span class="number'
+    )  # between a title and its score
+    body = body.replace('class="writing', 'style="white-space: pre-wrap" class="writing')
     cell = v4.new_markdown_cell(f"<div>\n{body}\n</div>", id="feedback")
     kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
     return str(v4.writes(v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}))).encode()

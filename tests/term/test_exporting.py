@@ -308,3 +308,11 @@ def test_a_renamed_lesson_is_never_left_out_in_silence(marked):
     assert f"nbgrader db assignment remove {TOY} --force" in refusal(marked, "csv", "7")
     run("nbgrader", "db", "assignment", "remove", TOY, "--force", cwd=marked.root)
     assert len(exported(marked, "csv")[0]) == 1
+
+
+def test_canvass_points_possible_is_found_in_any_order_of_columns(marked):
+    enrol(
+        marked, 'Lesson 1 (55),Section,SIS Login ID,ID,Student\n40.00,,,,Points Possible\n,A,007,101.0,"Sample, One"\n'
+    )
+    rows = exported(marked, "canvas")[0]
+    assert (rows[1][-1], rows[2][1], rows[2][-1]) == ("40", "101", "40")

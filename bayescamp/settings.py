@@ -7,10 +7,10 @@ from typing import Any
 def configure(c: Any, config_file: str) -> None:
     """Set up nbgrader's configuration `c` for the course whose `nbgrader_config.py` is `config_file`."""
     # These import nbgrader, which `award` must not wait for.
-    from nbgrader.converters import GenerateFeedback
+    from nbgrader.converters import GenerateFeedback, GenerateSolution
     from nbgrader.exchange import ExchangeFactory
 
-    from bayescamp.lessons.student_version import WithholdFiles, preprocessors
+    from bayescamp.lessons.student_version import WithholdFiles, preprocessors, with_ours
     from bayescamp.pages.stock_feedback import HideSecrets
     from bayescamp.term.exchange import ReleaseCurrentFeedback, ReleaseProvedLesson
 
@@ -18,8 +18,8 @@ def configure(c: Any, config_file: str) -> None:
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
     c.GenerateAssignment.preprocessors = preprocessors()
-    stock = GenerateFeedback.class_traits()["preprocessors"].default()
-    c.GenerateFeedback.preprocessors = [HideSecrets, WithholdFiles, *stock]
+    c.GenerateSolution.preprocessors = with_ours(GenerateSolution)
+    c.GenerateFeedback.preprocessors = [HideSecrets, WithholdFiles, *with_ours(GenerateFeedback)]
     # These two change nbgrader's defaults, because a setting here would override a hub's own choice of exchange.
     ExchangeFactory.release_assignment.default_value = ReleaseProvedLesson
     ExchangeFactory.release_feedback.default_value = ReleaseCurrentFeedback

@@ -103,16 +103,20 @@ class Lesson:
 
     def write(self) -> list[Path]:
         """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
+        if any(misplaced_secrets(self.solution)):  # `prove` says why nothing may be handed out.
+            return self.write_source()
         outdated = self.outdated()
         for path, content in outdated.items():
             files.write(path, content)
         made.remember(self.course, self._handed_out())
         return list(outdated)
 
-    def write_source(self) -> None:
+    def write_source(self) -> list[Path]:
         """Store the exercises' metadata and points in the solution, and leave what students get as it was proved."""
-        if not _holds(self.path, content := notebook_text(self.solution).encode()):
-            files.write(self.path, content)
+        if _holds(self.path, content := notebook_text(self.solution).encode()):
+            return []
+        files.write(self.path, content)
+        return [self.path]
 
     def _strays(self) -> list[Path]:
         folder, wanted = self.course.handout(self.name).parent, set(self._handed_out())

@@ -70,6 +70,8 @@ class ClearSchemes(ClearMarkScheme):
         return False
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
+        if role(cell, "solution"):  # nbgrader allows a scheme only in a task.
+            cell.source = SCHEME.sub("", cell.source)
         super().preprocess_cell(cell, resources, cell_index)
         _drop_unused_pictures(cell)
         return cell, resources
@@ -107,11 +109,15 @@ class KeepRunning(NbGraderPreprocessor):
         return cell, resources
 
 
-def preprocessors() -> list[type]:
-    """nbgrader's list for `generate_assignment`, with ours in it."""
-    stock = GenerateAssignment.class_traits()["preprocessors"].default()
+def with_ours(converter: Any) -> list[type]:
+    """The steps of one of nbgrader's converters, with ours in place of those that they improve on."""
     ours = {ClearSolutions: ClearAnswers, ClearMarkScheme: ClearSchemes}
-    return [RefuseLeaks, KeepRunning, *(ours.get(step, step) for step in stock), WithholdFiles]
+    return [ours.get(step, step) for step in converter.class_traits()["preprocessors"].default()]
+
+
+def preprocessors() -> list[type]:
+    """The steps of `generate_assignment`."""
+    return [RefuseLeaks, KeepRunning, *with_ours(GenerateAssignment), WithholdFiles]
 
 
 class Versions(NamedTuple):

@@ -84,3 +84,9 @@ def test_partial_credit_hints_and_an_edited_test(toy):
     edit(toy.tests(TOY), '["a", "b", "c"] + rng.choices("abc"', '["a", "b"] + rng.choices("ab"')
     run("nbgrader", "autograde", TOY, "--force", cwd=toy.root)
     assert auto_scores(toy, "sample")["shares_test"] == 3
+
+
+def test_generate_solution_keeps_the_model_answers_and_drops_the_schemes(toy):
+    run("nbgrader", "generate_solution", TOY, cwd=toy.root)
+    text = (toy.root / "solution" / TOY / f"{TOY}.ipynb").read_text(encoding="utf-8")
+    assert "Because of the prior." in text and "Two points" not in text

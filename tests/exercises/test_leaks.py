@@ -4,7 +4,7 @@ import base64
 
 import pytest
 from nbformat import from_dict, v4
-from support.courses import TOY, graded, invoke, position, run
+from support.courses import TOY, grade, graded, invoke, position, run
 
 from bayescamp import files
 from bayescamp.lessons.build import Lesson
@@ -90,6 +90,12 @@ def test_a_model_answer_in_another_kind_of_cell_is_refused_and_the_advice_works(
     with_why(toy, source, ANSWER)
     lesson = Lesson.read(toy, TOY)
     assert lesson.faults() == [] and "SECRET" not in notebook_text(lesson.versions.handout)
+
+
+def test_grade_does_not_hand_it_out_either(toy):
+    with_why(toy, "SECRET" + SCHEME.format(""), TASK)
+    grade(toy)
+    assert "SECRET" not in "".join(handed_out(toy).values())
 
 
 def test_stock_nbgrader_refuses_it_too(toy):

@@ -338,6 +338,8 @@ def bootstrap_p_value(deltas, delta):
 bootstrap_p_value.example([0.0, 0.25, 0.5, 0.75, 0.25], 0.25)
 bootstrap_p_value.example([0.3999999999999999, 0.2, 0.6, -0.6], 0.2)
 bootstrap_p_value.example([0.0, 0.0, 0.0], 0.0)
+bootstrap_p_value.example([0.3 - 0.1 - 0.2, -0.1, 0.1], 0.0)  # an allowance in proportion to the threshold is 0 here
+bootstrap_p_value.example([0.00195, 0.002, 0.0, 0.0005], 0.001)  # on a large test set, a narrow miss is still a miss
 
 
 @bootstrap_p_value.cases("no gap on the threshold")
@@ -427,6 +429,7 @@ def share_of_wins(deltas):
 
 share_of_wins.example([0.2, 0.0, -0.1, 0.1, 0.3])
 share_of_wins.example([0.0, 0.0])
+share_of_wins.example([0.0001, 0.0, -0.0001, 0.25, -0.125])
 
 
 @share_of_wins.cases("wins and losses")
@@ -497,6 +500,12 @@ randomization_p_value.example([1, 1, 0], [0, 0, 1], [[True, False, False], [Fals
 randomization_p_value.example([1, 0, 1], [0, 1, 1], [[True, False, False], [True, False, True], [False, True, False]])
 randomization_p_value.example([0, 0, 1], [1, 1, 0], [[True, False, False], [False, False, True]])
 randomization_p_value.example([1, 1, 1, 0, 0], [1, 0, 0, 1, 0], [[True, True, False, True, False], [True] * 5])
+# Each of these has a round that ties with the real lead, and that one way of dividing by n first rounds to just below it.
+randomization_p_value.example([1, 1, 1, 1, 0], [1, 0, 0, 0, 1], [[True, True, False, False, True]])
+randomization_p_value.example([1, 1, 0, 1, 0], [0, 0, 0, 0, 1], [[False, True, True, False, True]])
+randomization_p_value.example([1, 0, 0, 1, 0], [0, 1, 1, 1, 1], [[True, False, False, False, True]])
+randomization_p_value.example([1, 1, 1, 1, 0], [0, 1, 0, 0, 0], [[False, True, False, False, True]])
+randomization_p_value.example([0, 0, 1, 0, 0], [1, 1, 0, 1, 1], [[False, False, True, False, True]])
 
 
 def _swap_case(rng, wanted):
@@ -527,6 +536,18 @@ def ties_left_out(right_a, right_b, swaps):
     """A round whose gap equals the observed one counts too: luck did just as well."""
     lead = sum(right_a) - sum(right_b)
     return (1 + sum(new > lead for new in _leads(right_a, right_b, swaps))) / (1 + len(swaps))
+
+
+@randomization_p_value.mistake
+def tie_lost_to_rounding(right_a, right_b, swaps):
+    """This round ties with the real lead, but adding up fractions leaves it a hair short, in digits too far down to
+    see. Compare the leads in whole items, without dividing by their number."""
+    gaps = []
+    for swap in [[False] * len(right_a), *swaps]:
+        gaps.append(0)
+        for a, b, swapped in zip(right_a, right_b, swap):  # not `sum`, which rounds less from Python 3.12 on
+            gaps[-1] += (b - a if swapped else a - b) / len(right_a)
+    return sum(gap >= gaps[0] for gap in gaps) / len(gaps)
 
 
 @randomization_p_value.mistake

@@ -162,6 +162,7 @@ results_table.example({"old": [1, 0, 0, 0], "new": [1, 1, 1, 0]}, "old", _FIVE_R
 results_table.example({"a": [0, 1, 0, 0], "b": [1, 0, 1, 1]}, "b", _FIVE_RESAMPLES)
 results_table.example({"a": [1, 1, 1, 0, 1], "b": [1, 0, 1, 0, 1]}, "b", [[1, 1, 0, 3, 3], [0, 1, 2, 3, 3], [0] * 5])
 results_table.example({"a": [1, 1, 1, 1, 0], "b": [0, 0, 1, 1, 1]}, "b", [[0, 1, 2, 3, 3], [0, 0, 2, 2, 2], [2] * 5])
+results_table.example({"a": [0, 0, 0, 1, 0], "b": [1, 1, 1, 0, 0]}, "b", [[0, 0, 0, 3, 4], [0, 1, 1, 1, 4]])
 
 
 def _systems(rng, names, reference_leads):

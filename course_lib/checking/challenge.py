@@ -1,8 +1,9 @@
-"""An open exercise: any system at all, run once on real data and scored by its accuracy."""
+"""An open exercise: any system at all, run on real data and scored by its accuracy."""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from course_lib.checking.calling import StandIn
 from course_lib.checking.crashes import crash_hint
 from course_lib.checking.diagnoses import Diagnosis
 from course_lib.checking.plain import Json, decode_answer, show
@@ -33,11 +34,24 @@ HINTS = {
         " from the arguments alone."
     ),
     "reads the corpus": (
-        "Your function loads a corpus, which may hold the test labels. Learn from the arguments alone; lexicons are"
-        " fine."
+        "Learn from the arguments alone: no other texts, whether your function loads them or gets them from a variable,"
+        ' a helper or a default argument. The installed lexicon, `load("vader")`, is fine.'
+    ),
+    "trained beforehand": (
+        "Your function relies on something that was learned from other texts before it was called. Do all the fitting"
+        " and counting inside the function, afresh on each call, from `train_texts` and `train_labels`. Settings that"
+        " you chose beforehand are fine."
+    ),
+    "downloaded lexicon": (
+        "Grading has no network, so only an installed lexicon is allowed, wherever in the notebook it is loaded. Use"
+        ' `load("vader")`.'
     ),
     "too slow": "Your function overran the time allowed. Try fewer features (drop the rarest), or fewer settings.",
 }
+# A system that comes this close to its own accuracy, given so few training texts of each class, learned elsewhere.
+_FEW_TEXTS = 5
+_CLOSE = 0.05
+_TEXTS_TO_COMPARE = 1000
 
 
 class Outcome(NamedTuple):
@@ -65,21 +79,23 @@ def request_for(spec: Spec, challenge: Challenge) -> Json:
     return {"name": spec.name, "calls": [[train.texts, train.labels, test.texts]], "seconds": challenge.seconds}
 
 
-def outcome(spec: Spec, challenge: Challenge, result: Json) -> Outcome:
-    """What became of the one call."""
+def outcome(spec: Spec, challenge: Challenge, result: Json, stand_in: StandIn) -> Outcome:
+    """What became of the call. A system that may have been trained beforehand is called once more, to find out."""
 
     def named(name: str) -> Diagnosis:
         return Diagnosis(name, next((known.hint for known in spec.mistakes if known.name == name), HINTS[name]))
 
     train, test = _texts(challenge)
-    if result.get("read_corpus"):
-        return Outcome(0, "It reads a corpus.", named("reads the corpus"))
+    if source := result.get("read_corpus"):
+        return Outcome(0, f"It reads a corpus, in `{source:.80}`.", named("reads the corpus"))
+    if source := result.get("downloaded_lexicon"):
+        return Outcome(0, f"It uses a lexicon that is not installed, in `{source:.80}`.", named("downloaded lexicon"))
     if "error" in result:
         error, message = result["error"], result["message"]
         hint = crash_hint(error, message, "Call it on a few texts in a new cell, to see the whole traceback.")
         return Outcome(0, f"It raised {error}: {message}", Diagnosis(f"raises {error}", hint))
     if result["seconds"] > challenge.seconds:
-        return Outcome(0, f"It took more than {challenge.seconds:g} seconds.", named("too slow"))
+        return Outcome(0, f"It took more than {challenge.seconds:g} seconds on one core.", named("too slow"))
     predicted: Any = decode_answer(result["value"])
     if not isinstance(predicted, list | tuple):
         return Outcome(0, f"It returned {show(predicted, 80)}, not a list.", named("not the labels"))
@@ -89,12 +105,18 @@ def outcome(spec: Spec, challenge: Challenge, result: Json) -> Outcome:
     if strays := [label for label in predicted if label not in classes]:
         return Outcome(0, f"It predicted {show(strays[0], 80)}.", named("not the labels"))
 
-    accuracy, chance = sum(guess == gold for guess, gold in zip(predicted, test.labels)) / len(test), 1 / len(classes)
+    right = _right(predicted, test)
+    accuracy, chance = right / len(test), 1 / len(classes)
+    shown = 1000 * right // len(test) / 1000  # rounded down, so that it never seems to reach a level that it misses
     summary = (
-        f"Its accuracy is {accuracy:.1%} on {len(test):,} {'development' if challenge.draw is None else 'test'} texts."
+        f"Its accuracy is {shown:.1%} on {len(test):,} {'development' if challenge.draw is None else 'test'} texts."
     )
     if accuracy > challenge.ceiling:
         return Outcome(0, summary, named("too good to be true"))
+    earns = accuracy >= min(case.expected for case in spec.cases)
+    if earns and (source := result.get("large_data")) and _needs_no_training(spec, challenge, predicted, stand_in):
+        summary = f"It uses `{source:.80}`, and does about as well when it is given hardly any training texts."
+        return Outcome(0, summary, named("trained beforehand"))
     if len(set(predicted)) == 1:
         return Outcome(accuracy, summary, named("one class only"))
     if accuracy < chance + 0.1:
@@ -102,3 +124,18 @@ def outcome(spec: Spec, challenge: Challenge, result: Json) -> Outcome:
             accuracy, summary, named("labels flipped" if accuracy < chance - 0.1 else "no better than chance")
         )
     return Outcome(accuracy, summary)
+
+
+def _right(predicted: Any, test: Dataset) -> int:
+    return sum(guess == gold for guess, gold in zip(predicted, test.labels))
+
+
+def _needs_no_training(spec: Spec, challenge: Challenge, predicted: Any, stand_in: StandIn) -> bool:
+    """Whether the system repeats its success when it is given next to nothing to learn from."""
+    train, test = _texts(challenge)
+    few, texts = train.sample(min(len(train), _FEW_TEXTS * len(train.classes))), test.texts[:_TEXTS_TO_COMPARE]
+    (result,) = stand_in(request_for(spec, challenge) | {"calls": [[few.texts, few.labels, texts]]})["results"]
+    again = decode_answer(result.get("value"))
+    if not isinstance(again, list | tuple) or len(again) != len(texts):
+        return False  # an honest system may well fail on so few texts
+    return _right(again, test) >= _right(predicted[: len(texts)], test) - _CLOSE * len(texts)

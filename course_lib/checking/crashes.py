@@ -2,7 +2,14 @@
 
 import re
 
+from course_lib.checking.conditions import NO_POOL
+
 _BY_MESSAGE = {
+    NO_POOL: (
+        "An answer cannot start a pool of processes, because the grader cannot. That rules out `ProcessPoolExecutor`"
+        " and the pools, queues and locks of `multiprocessing`, its `ThreadPool` too. Use a plain loop: grading has one"
+        " core, so it is as fast. `concurrent.futures.ThreadPoolExecutor` and scikit-learn's `n_jobs` also work."
+    ),
     r"for \^:|bitwise_xor": "`^` is not a power in Python. Write `x ** 2`.",
     r"for \+: '(int|float)' and 'list'": (
         "You are adding a list to a number. `sum` of a list of lists does that: add up each inner list first."
@@ -38,6 +45,11 @@ _BY_TYPE = {
     "NameError": (
         "Python does not know one of your names. Check its spelling, and that the cell that defines or imports it has"
         " been run."
+    ),
+    "ModuleNotFoundError": (
+        "Python cannot find a module that you import. Check its spelling. The grader has the packages that came with"
+        " the course and installs no others, so do without any that you installed yourself, even if they work on your"
+        " computer. A `.py` file of your own must be handed in with the notebook."
     ),
     "UnboundLocalError": (
         "A variable is used before it has a value. Give it a starting value inside the function, before the loop or"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from course_lib.checking.compare import SHAPE, TYPE, number_pairs
+from course_lib.checking.conditions import NO_POOL
 from course_lib.checking.crashes import crash_hint
 from course_lib.checking.plain import is_generator
 from course_lib.checking.spec import Mistake
@@ -22,6 +23,7 @@ class Diagnosis(NamedTuple):
 def diagnose(trial: Trial) -> Diagnosis | None:
     """The first diagnosis that fits, from the surest evidence to the weakest."""
     finders = (
+        _cannot_run,
         _no_return_value,
         _parameters_changed,
         _changed_input,
@@ -39,6 +41,12 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         _reads_the_notebook,
     )
     return next(filter(None, (find(trial) for find in finders)), None)
+
+
+def _cannot_run(trial: Trial) -> Diagnosis | None:
+    """These errors say nothing about the function's logic, so no guess from the look of its code may come first."""
+    result = trial.failures[0].result
+    return _crash(trial) if result.get("error") == "ModuleNotFoundError" or result.get("message") == NO_POOL else None
 
 
 def _no_return_value(trial: Trial) -> Diagnosis | None:

@@ -9,16 +9,14 @@ from typing import Any
 
 from course_lib.checking import spec as specs
 from course_lib.checking.calling import answer
-from course_lib.checking.cards import Card, progress_card, verdict_card
+from course_lib.checking.cards import Card, not_run_text, progress_card, verdict_card
 from course_lib.checking.spec import Spec
-from course_lib.checking.verdict import Verdict, judge
+from course_lib.checking.verdict import judge
 
 # Where the notebook was when it first imported the library, whatever `os.chdir` does afterwards.
 NOTEBOOK_FOLDER = Path.cwd()
 # The wheel in a students' bundle has the checks here, for a notebook that is uploaded by itself.
 INSTALLED_CHECKS = Path(__file__).parent / "lessons"
-# An open exercise takes up to a minute, so `needs` and `progress` reuse the last verdict on the same function.
-_open_verdicts: dict[str, tuple[Any, Verdict]] = {}
 
 
 class NotYet(AssertionError):
@@ -33,9 +31,10 @@ def check(name: str) -> None:
     execution = os.environ.get("NBGRADER_EXECUTION")
     if execution == "autograde":
         return  # the hidden test repeats these cases, and raising here would cost the groups that pass
-    spec = _find(name)
-    _open_verdicts.pop(name, None)
-    verdict = _judge(spec, sys._getframe(1).f_globals)
+    spec, namespace = _find(name), sys._getframe(1).f_globals
+    if not _has_run(spec, namespace):
+        raise NotYet(not_run_text(name))
+    verdict = judge(spec, partial(answer, namespace))
     card = verdict_card(verdict)
     if verdict.status == "passed":
         show(card)
@@ -49,7 +48,7 @@ def check(name: str) -> None:
 def needs(*names: str) -> None:
     """Stop the cell, saying why, unless the exercises that it builds on pass."""
     namespace = sys._getframe(1).f_globals
-    waiting = [f"`{name}`" for name in names if _judge(_find(name), namespace).status != "passed"]
+    waiting = [f"`{name}`" for name in names if _status(_find(name), namespace) != "passed"]
     if waiting:
         ending = "its check passes" if len(waiting) == 1 else "their checks pass"
         raise NotYet(f"○ This cell needs your {' and '.join(waiting)}. Run it again when {ending}.")
@@ -60,7 +59,7 @@ def progress(lesson: str) -> None:
     namespace = sys._getframe(1).f_globals
     for name, exercises in _lessons():
         if name == lesson:
-            return show(progress_card([_judge(spec, namespace) for spec in exercises.values()]))
+            return show(progress_card({spec.name: _status(spec, namespace) for spec in exercises.values()}))
     raise _not_found(f"lesson {lesson}")
 
 
@@ -77,13 +76,12 @@ def show(card: Card) -> None:
         print(card.text.encode(encoding, "replace").decode(encoding))
 
 
-def _judge(spec: Spec, namespace: Mapping[str, Any]) -> Verdict:
-    if not spec.challenge:
-        return judge(spec, partial(answer, namespace))
-    function = namespace.get(spec.name)
-    if spec.name not in _open_verdicts or _open_verdicts[spec.name][0] is not function:
-        _open_verdicts[spec.name] = function, judge(spec, partial(answer, namespace))
-    return _open_verdicts[spec.name][1]
+def _has_run(spec: Spec, namespace: Mapping[str, Any]) -> bool:
+    return any(name in namespace for name in (spec.groups if spec.pencil else [spec.name]))
+
+
+def _status(spec: Spec, namespace: Mapping[str, Any]) -> str:
+    return judge(spec, partial(answer, namespace)).status if _has_run(spec, namespace) else "not run"
 
 
 def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:

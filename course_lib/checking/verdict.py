@@ -128,7 +128,7 @@ def _judge_challenge(spec: Spec, terms: Challenge, stand_in: StandIn) -> Verdict
     reply = stand_in(challenge.request_for(spec, terms))
     if verdict := _without_trial(spec, reply):
         return verdict
-    accuracy, summary, diagnosis = challenge.outcome(spec, terms, reply["results"][0])
+    accuracy, summary, diagnosis = challenge.outcome(spec, terms, reply["results"][0], stand_in)
     groups = {case.group: accuracy >= case.expected for case in spec.cases}
     if all(groups.values()):
         return Verdict(spec.name, "passed", groups, f"{summary} That clears every level.")

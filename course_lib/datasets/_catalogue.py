@@ -51,6 +51,7 @@ DOWNLOADED: dict[str, Callable[[], Loaded]] = {
     "udhr": _udhr.load,
 }
 CATALOGUE = INSTALLED | DOWNLOADED
+LEXICONS = {"mpqa", "opinion_lexicon", "vader"}
 
 
 @overload
@@ -80,7 +81,9 @@ def load(name: str) -> Loaded:
     """
     if not isinstance(name, str) or name not in CATALOGUE:
         raise ValueError(f"There is no data set called {name!r}: choose from {', '.join(sorted(CATALOGUE))}.")
-    loaded = CATALOGUE[name]()
-    if isinstance(loaded, Dataset):
-        sys.audit("course_lib.load_corpus", name)  # the open exercise's check listens for this
-    return loaded
+    # The open exercise's check listens for these. They come first, so that it hears them with or without a network.
+    if name not in LEXICONS:
+        sys.audit("course_lib.read_corpus", name)
+    elif name in DOWNLOADED:
+        sys.audit("course_lib.download_lexicon", name)
+    return CATALOGUE[name]()

@@ -1,5 +1,6 @@
 """Texts with their labels."""
 
+import sys
 from collections.abc import Collection, Iterable
 from functools import cached_property
 from numbers import Integral
@@ -53,6 +54,17 @@ class Dataset(Generic[Label]):
         if not 0 < len(counts) <= 5:
             classes = f"{len(counts)} classes"
         return f"<Dataset {self.name}: {len(self):,} text{'' if len(self) == 1 else 's'}; {classes}>"
+
+    @property
+    def texts(self) -> list[str]:
+        """The texts, in the order of `labels`."""
+        if self.statement:  # a published corpus, which the open exercise's check listens for
+            sys.audit("course_lib.read_corpus", self.name)
+        return vars(self)["texts"]
+
+    @texts.setter
+    def texts(self, texts: list[str]) -> None:
+        vars(self)["texts"] = texts
 
     @property
     def classes(self) -> list[str]:

@@ -1,5 +1,7 @@
 """The Opinion Lexicon and the MPQA subjectivity lexicon."""
 
+from collections import deque
+
 from course_lib.datasets._downloaded import Downloaded, github, nltk
 from course_lib.datasets._statement import Statement
 from course_lib.lexicons import Lexicon, read_mpqa, read_opinion_lexicon
@@ -42,6 +44,9 @@ MPQA = Statement(
     'Analysis", HLT/EMNLP.',
 )
 
+# The open exercise's check looks for the words of these in what an answer uses.
+RECENTLY_LOADED: deque[Lexicon] = deque(maxlen=10)
+
 
 class PublishedLexicon(Lexicon):
     """A `Lexicon` with a name and a data statement."""
@@ -50,6 +55,7 @@ class PublishedLexicon(Lexicon):
         super().__init__(lexicon)
         self.name = name
         self.statement = statement
+        RECENTLY_LOADED.append(self)
 
 
 def load_opinion_lexicon() -> PublishedLexicon:

@@ -1,3 +1,5 @@
+import itertools
+import time
 from functools import partial
 from importlib.metadata import distribution
 
@@ -58,6 +60,26 @@ def test_what_earns_nothing_is_named(system, mistake):
 def test_a_lexicon_is_allowed_and_overrunning_is_not():
     assert verdict_on(lambda *data: load("vader") and fit_and_predict(*data)).score(6) == 4
     assert verdict_on(fit_and_predict, seconds=0).mistake == "too slow"
+
+
+def test_time_for_which_the_code_did_not_run_is_not_counted(monkeypatch):
+    monkeypatch.setattr(time, "perf_counter", partial(next, itertools.count(step=1000.0)))
+    assert verdict_on(fit_and_predict).score(6) == 4
+    monkeypatch.setattr(time, "process_time", partial(next, itertools.count(step=61.0)))
+    assert verdict_on(fit_and_predict).mistake == "too slow"
+
+
+@pytest.mark.parametrize(("right", "shown", "points"), [(1749, "87.4%", 0), (1750, "87.5%", 6), (1740, "87.0%", 0)])
+def test_an_accuracy_is_never_rounded_up_to_a_level(right, shown, points):
+    @challenge(points=6, data="rotten_tomatoes", train=100, test=4000, levels=[0.875])
+    def system(train_texts, train_labels, test_texts): ...
+
+    def stand_in(request):
+        gold = [GOLD[text] for text in request["calls"][0][2]]
+        return {"results": [{"value": gold[:right] + [OTHER[label] for label in gold[right:]], "seconds": 1}]}
+
+    verdict = judge(compile_exercise(system), stand_in)
+    assert f"Its accuracy is {shown} on 2,000" in verdict.summary and verdict.score(6) == points
 
 
 def test_a_corpus_packages_metadata_is_not_the_corpus(tmp_path):

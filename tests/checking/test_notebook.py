@@ -31,9 +31,18 @@ def test_needs_names_only_what_is_missing(run_cell):
 
 
 def test_progress_sums_up_and_says_to_save(run_cell, capsys):
-    run_cell(RIGHT + f"progress('{TOY}')")
+    run_cell(RIGHT + f"p_double = outcomes = ...\nprogress('{TOY}')")
     printed = capsys.readouterr().out
     assert "1 of 3 exercises pass" in printed and "`dice` is not written yet" in printed and "save" in printed
+
+
+def test_a_new_kernel_does_not_call_saved_answers_unwritten(run_cell, capsys):
+    run_cell(f"progress('{TOY}')")
+    printed = capsys.readouterr().out
+    assert "`shares` has not been run yet" in printed and "`dice` has not been run yet" in printed
+    assert "not written" not in printed and printed.count("Run that cell") == 1
+    with pytest.raises(AssertionError, match="`shares` has not been run yet"):
+        run_cell("check('shares')")
 
 
 @pytest.mark.parametrize(("call", "message"), [("check('share')", "not found"), ("check(shares)", "in quotes")])

@@ -28,8 +28,8 @@ def swapped_within_pairs(arguments: dict[str, Any], expected: Any, received: Any
         return flaw
     return Flaw(
         f"Your p-value has k = {counted - 1}, but here k = {round(expected * total) - 1}. Check which rounds you "
-        "count, and that you swap only within an item, where `swaps` says so. Shuffling the pooled results breaks "
-        "the pairs."
+        "count: a tie counts, and only leads in whole items are safe from rounding. Swap only within an item, where "
+        "`swaps` says so. Shuffling the pooled results breaks the pairs."
     )
 
 

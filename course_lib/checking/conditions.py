@@ -1,0 +1,87 @@
+"""The conditions under which an answer is called. They are the grader's, and hold in the visible check too."""
+
+import contextlib
+import importlib
+import logging
+import multiprocessing.managers
+import multiprocessing.pool
+import multiprocessing.synchronize
+import os
+import sys
+import time
+import warnings
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from typing import Any, NoReturn
+from unittest.mock import patch
+
+NO_POOL = "an answer cannot start a pool of processes"
+
+_JOBLIB = "joblib._parallel_backends"
+# A confined grader cannot make the semaphore that every pool needs, nor a manager's socket. The last two entries are
+# for a pool that was made before the call, which would not exist there.
+_POOL_METHODS = [
+    (multiprocessing.synchronize.SemLock, "__init__"),
+    (multiprocessing.managers.BaseManager, "start"),
+    (multiprocessing.pool.Pool, "_check_running"),
+    (ProcessPoolExecutor, "submit"),
+]
+
+
+@contextlib.contextmanager
+def quiet() -> Iterator[None]:
+    """nbgrader scores a cell that writes to stderr as 0, so warnings and log records must not get there."""
+    level = logging.root.manager.disable
+    logging.disable(logging.CRITICAL)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        logging.disable(level)
+
+
+@contextlib.contextmanager
+def without_pools() -> Iterator[None]:
+    """Pools are refused. joblib is told that there are none, so it runs scikit-learn's `n_jobs` one after another."""
+
+    def refuse(*_: Any, **__: Any) -> NoReturn:
+        raise PermissionError(NO_POOL)
+
+    with contextlib.ExitStack() as patches:
+        for owner, method in _POOL_METHODS:
+            patches.enter_context(patch.object(owner, method, refuse, create=True))
+        if _JOBLIB in sys.modules:
+            patches.enter_context(patch.object(sys.modules[_JOBLIB], "mp", None, create=True))
+        yield
+
+
+@contextlib.contextmanager
+def on_one_core() -> Iterator[Callable[[], float]]:
+    """Gives a clock of the seconds for which the code has really run, which a pause or a busy machine does not move.
+
+    Numerical libraries get one thread, as in grading, because their idle threads use up processor time.
+    """
+
+    def processor_time() -> float:
+        times = os.times()
+        return time.process_time() + times.children_user + times.children_system
+
+    importlib.import_module(_JOBLIB)  # or `without_pools` would miss it, if the answer were the first to import it
+    with without_pools(), _one_thread():
+        processor, wall = processor_time(), time.perf_counter()
+        yield lambda: min(processor_time() - processor, time.perf_counter() - wall)
+
+
+@contextlib.contextmanager
+def _one_thread() -> Iterator[None]:
+    """threadpoolctl finds the loaded libraries in /proc, which a confined grader cannot read. It has another way, which
+    must hold for the whole call, because scikit-learn's nearest neighbours and k-means use it too."""
+    import threadpoolctl
+
+    with contextlib.ExitStack() as stack:
+        try:
+            stack.enter_context(threadpoolctl.threadpool_limits(1))
+        except PermissionError:
+            stack.enter_context(patch.object(threadpoolctl, "_HAS_PROCFS", False, create=True))
+        yield

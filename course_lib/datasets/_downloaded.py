@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import tempfile
+import warnings
 import zipfile
 import zlib
 from dataclasses import dataclass
@@ -49,8 +50,18 @@ class Downloaded:
 
     def read(self) -> bytes:
         """The file's verified bytes."""
-        if folder := os.environ.get("BAYESCAMP_DATA"):
-            for copy in self._copies(Path(folder).expanduser()):
+        lack = ""
+        if setting := os.environ.get("BAYESCAMP_DATA"):
+            folder = Path(os.path.expanduser(setting)).absolute()
+            lack = f", and BAYESCAMP_DATA names {folder}, which does not hold it"
+            if not os.path.isdir(folder):
+                lack = f", and BAYESCAMP_DATA names {folder}, which is not a folder"
+                warnings.warn(
+                    f"BAYESCAMP_DATA names {folder}, which is not a folder. Correct it or unset it: until then, data"
+                    " comes from the cache or is downloaded.",
+                    stacklevel=1,
+                )
+            for copy in self._copies(folder):
                 if (content := self._verified(copy)) is None:
                     raise DataError(
                         f"{copy} is unreadable or differs from the copy that the course was written for: "
@@ -61,7 +72,7 @@ class Downloaded:
         for copy in self._copies(cache):
             if (content := self._verified(copy)) is not None:
                 return content
-        return self._download(cache / self._saved_as)
+        return self._download(cache / self._saved_as, lack)
 
     def read_text(self) -> str:
         return self.read().decode("utf-8")
@@ -97,7 +108,8 @@ class Downloaded:
         digest = hashlib.new(self.algorithm, content, usedforsecurity=False).hexdigest()
         return content if digest == self.checksum else None
 
-    def _download(self, target: Path) -> bytes:
+    def _download(self, target: Path, lack: str) -> bytes:
+        """`lack` says why the folder named by BAYESCAMP_DATA was of no use, if there is one."""
         from course_lib.datasets._transfer import fetch
 
         try:
@@ -106,8 +118,9 @@ class Downloaded:
                 raise ConnectionError("what arrived has the wrong checksum, as a network's sign-in page would")
         except ConnectionError as problem:
             raise DataError(
-                f"Could not download {self._saved_as} ({problem}): try again when you are online, "
-                f"or fetch {self.url} some other way and save it as {target}"
+                f"Could not download {self._saved_as} ({problem}){lack}: in a lesson you can skip this cell, since no "
+                f"exercise needs it; to run it, try again when you are online, or fetch {self.url} some other way and "
+                f"save it as {target}"
             ) from None
         _store(received, target)
         return content

@@ -175,7 +175,7 @@ def test_being_offline_gets_one_sentence_whose_advice_works(server, cache, monke
             file.read()
         [sentence] = caught.value._render_traceback_()
         assert file.url in sentence and ". " not in sentence and "\n" not in sentence
-        assert capfd.readouterr() == ("", "")
+        assert "you can skip this cell" in sentence and capfd.readouterr() == ("", "")
         save(cache / sentence.partition("save it as ")[2], server.files[f"/{name}"])
         assert file.read() == WORDS
 
@@ -199,8 +199,21 @@ def test_a_damaged_local_file_is_named_and_left_alone(server, local, name):
     assert (server.asked, files_in(local)) == ([], [f"set/{name}"])
 
 
+@pytest.mark.filterwarnings("error::UserWarning")
 def test_what_the_local_folder_lacks_is_downloaded(server, local):
+    local.mkdir()
     assert pinned(f"{server.url}/words.txt").read() == WORDS
+    assert files_in(local) == []
+    with pytest.raises(DataError, match="BAYESCAMP_DATA names .*local, which does not hold it"):
+        pinned(f"{server.url}/gone.txt", content=b"gone").read()
+
+
+def test_a_mistyped_local_folder_is_named(server, local):
+    named = "BAYESCAMP_DATA names .*local, which is not a folder"
+    with pytest.warns(UserWarning, match=named), pytest.raises(DataError, match=named):
+        pinned(f"{server.url}/gone.txt").read()
+    with pytest.warns(UserWarning, match=named):
+        assert pinned(f"{server.url}/words.txt").read() == WORDS
     assert not local.exists()
 
 

@@ -44,6 +44,7 @@ def create_course(folder: Path) -> Course:
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
     with open_gradebook(course) as gradebook:
         for lesson in course.lessons:
+            made.remember_proof(course, lesson)
             path = course.solution(lesson)
             register(gradebook, lesson, path.stem, make_versions(course, lesson, read_notebook(path)).master)
     return course

@@ -23,16 +23,21 @@ def build(
 
     Example: bayescamp build 02
     """
-    from bayescamp.lessons import running
+    if check and execute:
+        raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
+    _build(Course.find(folder), lessons, check=check, execute=execute)
+
+
+def _build(
+    course: Course, lessons: list[str] | None, check: bool = False, execute: bool = False, prove_again: bool = True
+) -> None:
+    from bayescamp.lessons import made, running
     from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
     from bayescamp.records.gradebook import has_gradebook
     from bayescamp.records.lessons import register
     from bayescamp.term.listing import some
     from bayescamp.term.renaming import renamed_and_removed
 
-    if check and execute:
-        raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
-    course = Course.find(folder)
     names = dict.fromkeys(course.lesson(name) for name in lessons or course.lessons)
     chosen = [Lesson.read(course, name) for name in names]
     refuse_twin_names(chosen)
@@ -41,7 +46,8 @@ def build(
         raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
     drifted: list[Path] = []
     for lesson in chosen:
-        lesson.prove()
+        if prove_again or not made.is_proved(course, lesson.name):
+            lesson.prove()
         changed = [*lesson.outdated(), *lesson.leftovers()]
         if execute:
             lesson.write()  # The notebook's checks must be there before it runs.
@@ -51,6 +57,7 @@ def build(
                 changed += lesson.write()
                 for path in lesson.leftovers():
                     path.unlink()
+                made.remember_proof(course, lesson.name)
                 if gradebook is not None:
                     register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
         drifted += changed
@@ -91,7 +98,7 @@ def release(
         raise CourseError("This course has no lessons in solutions/ to release.")
     if out.is_file() and not is_bundle(out):
         raise CourseError(f"{out} exists and is not a bundle. Choose another name.")
-    build(names, folder=course.root)  # Files that are up to date may never have been proved.
+    _build(course, names, prove_again=False)
     files.update(out, make_bundle([Lesson.read(course, name) for name in names]))
     console.print(f"Wrote {out}, with {', '.join(names)}. Students unzip it and follow its README.md.")
 

@@ -1,9 +1,10 @@
-"""A note of the files that `build` put into `notebooks/`, so that it never deletes one that it did not make."""
+"""A note of what `build` has done: the files that it put into `notebooks/`, and the sources that it proved."""
 
 import hashlib
 import json
 from pathlib import Path
 
+import course_lib
 from bayescamp import files
 from bayescamp.course import Course
 
@@ -18,15 +19,38 @@ def _noted(course: Course) -> dict[str, str]:
     try:
         return dict(json.loads((course.root / _NOTE).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):
-        return {}  # Without its note, `build` takes every file for the instructor's.
+        return {}  # Without its note, `build` takes every file for the instructor's, and nothing for proved.
+
+
+def _note(course: Course, entries: dict[str, str]) -> None:
+    files.update(course.root / _NOTE, json.dumps(_noted(course) | entries, indent=1, sort_keys=True) + "\n")
 
 
 def remember(course: Course, paths: list[Path]) -> None:
-    noted = _noted(course) | dict(_entry(course, path) for path in paths)
-    files.update(course.root / _NOTE, json.dumps(noted, indent=1, sort_keys=True) + "\n")
+    _note(course, dict(_entry(course, path) for path in paths))
 
 
 def as_made(course: Course, paths: list[Path]) -> list[Path]:
     """Those of the files that `build` made, and that nobody has changed since."""
     noted = _noted(course)
     return [path for path in paths if _entry(course, path) in noted.items()]
+
+
+def _sources_digest(course: Course, lesson: str) -> str:
+    """It changes with anything that a proof rests on: the lesson, its tests, the seed, and the code that judges."""
+    others = {course.tests(name) for name in course.lessons if name != lesson}
+    folders = course.root / "solutions" / lesson, course.seed_file.parent
+    sources = [path for folder in folders for path in files.visible_files(folder) if path not in others]
+    judging = Path(__file__).parents[1] / "exercises", Path(course_lib.__file__).parent
+    digest = hashlib.sha256()
+    for path in (*sources, *(path for folder in judging for path in sorted(folder.rglob("*.py")))):
+        digest.update(path.name.encode(errors="replace") + hashlib.sha256(path.read_bytes()).digest())
+    return digest.hexdigest()
+
+
+def remember_proof(course: Course, lesson: str) -> None:
+    _note(course, {f"proof of {lesson}": _sources_digest(course, lesson)})
+
+
+def is_proved(course: Course, lesson: str) -> bool:
+    return _noted(course).get(f"proof of {lesson}") == _sources_digest(course, lesson)

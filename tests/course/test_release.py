@@ -95,11 +95,27 @@ def test_release_overwrites_nothing_else(toy, out, message):
 
 
 def test_release_refuses_a_lesson_that_build_refuses_though_its_files_are_up_to_date(toy, tmp_path):
+    assert invoke(toy, "build")[0] == 0
     edit(toy.tests(TOY), "label == one", "label != one")
     Lesson.read(toy, TOY).write()
     assert invoke(toy, "grade", "1", "--jobs", "1")[0] == 0
     code, printed = invoke(toy, "release", "--out", tmp_path / "bundle.zip")
     assert code == 1 and "`as_means` fails" in printed and not (tmp_path / "bundle.zip").exists()
+
+
+def test_release_proves_only_what_has_changed_since_its_last_proof(toy, stock_copy, tmp_path, monkeypatch):
+    proved = []
+    monkeypatch.setattr(Lesson, "prove", lambda lesson: proved.append(lesson.name))
+
+    def proofs(course, lesson):
+        proved.clear()
+        assert invoke(course, "release", lesson, "--out", tmp_path / "bundle.zip")[0] == 0
+        return len(proved)
+
+    assert [proofs(stock_copy, "0"), proofs(toy, "1"), proofs(toy, "1")] == [0, 1, 0]
+    for path in (toy.seed_file, toy.seed_file.with_name("_shared.py"), toy.solution(TOY).with_name("data.txt")):
+        path.write_text("changed")
+        assert [proofs(toy, "1"), proofs(toy, "1")] == [1, 0]
 
 
 # From pip-freeze.txt in googlecolab/backend-info.

@@ -1,5 +1,6 @@
 """Files: listing what was handed in, and writing so that an interrupted command never leaves half of one."""
 
+import contextlib
 import hashlib
 import os
 from collections.abc import Iterator
@@ -15,8 +16,17 @@ def write(path: Path, content: str | bytes) -> None:
         if os.name == "nt" and path.exists():
             path.chmod(0o666)  # nbgrader leaves its output read-only, and Windows will not replace such a file
         partial.replace(path)
+    except OSError as error:  # which would name the hidden file, or none
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
-        partial.unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            partial.unlink()
+
+
+def clear_partials(root: Path, folders: str) -> None:
+    """Remove what a killed command was writing in the folders that match. No other command may be writing there."""
+    for path in root.glob(f"{folders}/.*.partial"):
+        path.unlink()
 
 
 def update(path: Path, content: str | bytes) -> None:

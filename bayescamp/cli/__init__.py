@@ -1,5 +1,6 @@
 """The `bayescamp` command. Each module reads arguments and prints; the work is done elsewhere."""
 
+import errno
 import sys
 
 import typer
@@ -7,6 +8,12 @@ import typer
 from bayescamp.cli import authoring, collecting, deadlines, exporting, grading, learning, marking, reporting
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
+
+_WAYS_OUT = {
+    errno.ENOSPC: "Make room on the disk, and run this again.",
+    errno.EDQUOT: "Make room within your quota, and run this again.",
+    errno.EACCES: "If it is open in another program, such as Excel, close it; otherwise check its permissions.",
+}
 
 app = typer.Typer(
     help="A text-classification course, and a grader that names each mistake. Start with: bayescamp demo demo",
@@ -45,5 +52,6 @@ def main() -> None:
         complain(str(error))
         sys.exit(1)
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        cause = ": ".join(str(part) for part in (error.filename, error.strerror or error) if part)
+        complain(f"{cause}. {_WAYS_OUT.get(error.errno or 0, '')}".strip())
         sys.exit(1)

@@ -1,25 +1,55 @@
 """Where jobs run: in a pool of local processes, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bayescamp.errors import CourseError
 
+_MOST_ON_WINDOWS = 61
+_KILLED = (
+    "A grading process was killed, perhaps for lack of memory. What was graded is kept: grade again, with fewer --jobs."
+)
+
 
 class Workers(NamedTuple):
+    """If the workers as a whole are lost, the run stops with one line and nothing is recorded against anyone."""
+
     executor: Executor
     size: int
+    is_lost: Callable[[], bool] = lambda: False
+    when_lost: str = _KILLED
+
+    def submit(self, *call: Any) -> "Future[Any]":
+        _hold_interrupts(True)  # a new worker inherits this, so Ctrl-C cannot hit it while it starts
+        try:
+            return self.executor.submit(*call)
+        except Exception as error:
+            if isinstance(error, BrokenExecutor) or self.is_lost():
+                raise CourseError(self.when_lost) from None
+            raise
+        finally:
+            _hold_interrupts(False)
+
+    def finished(self, jobs: Collection["Future[Any]"]) -> set["Future[Any]"]:
+        """Those of the jobs that end within the next second."""
+        done = wait(jobs, 1, FIRST_COMPLETED).done
+        if self.is_lost() or any(job.cancelled() or isinstance(job.exception(), BrokenExecutor) for job in done):
+            raise CourseError(self.when_lost)
+        return done
 
 
 @contextmanager
 def local_pool(jobs: int | None) -> Iterator[Workers]:
     size = jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()) or 1
+    size = min(size, _MOST_ON_WINDOWS) if sys.platform == "win32" else size
     others = set(multiprocessing.active_children())
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), initializer=_follow_the_grader)
@@ -31,6 +61,11 @@ def local_pool(jobs: int | None) -> Iterator[Workers]:
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _hold_interrupts(hold: bool) -> None:
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
 
 
 def _follow_the_grader() -> None:
@@ -52,6 +87,7 @@ def cluster(address: str) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise CourseError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would report a lost scheduler with tracebacks
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):
@@ -61,4 +97,6 @@ def cluster(address: str) -> Iterator[Workers]:
             client.wait_for_workers(1, timeout=30)
         except TimeoutError:
             raise CourseError(f"The scheduler has no workers. Start some with `dask worker {address}`.") from None
-        yield Workers(client.get_executor(pure=False), sum(client.nthreads().values()))
+        lost = f"The Dask scheduler at {address} was lost. Every grade so far is kept: restart it, and grade again."
+        size = sum(client.nthreads().values())
+        yield Workers(client.get_executor(pure=False), size, lambda: client.status != "running", lost)

@@ -5,9 +5,10 @@ import pickle
 from dataclasses import asdict
 from functools import lru_cache
 
-from bayescamp.grading.code import names_bound, names_left_open
+from bayescamp.grading.limits import Trouble
 from bayescamp.grading.plan import Cell, Plan, Result, Submission
 from bayescamp.grading.repair.choosing import choose
+from bayescamp.grading.repair.pictures import pinned
 from bayescamp.grading.repair.reading import BOOKKEEPING, Unusable
 from bayescamp.grading.repair.rebuilding import repair
 from bayescamp.grading.running import run_notebook
@@ -31,26 +32,29 @@ def grade_submission(packed_plan: bytes, submission: Submission) -> Result:
         limit = f"{plan.limits.total_seconds:g} seconds"
         return Result(failure=f"It was still running after {limit}. Mend its slow cells, or raise total_seconds.")
     except Exception as error:  # no submission may stop the class
-        return Result(failure=f"The grader failed ({type(error).__name__}: {error}). Grade again.", try_again=True)
+        return Result.of_trouble(str(error) if isinstance(error, Trouble) else f"{type(error).__name__}: {error}")
 
 
 def _grade(plan: Plan, submission: Submission) -> Result:
-    pieces, notes = choose(submission, plan)
-    cells, repairs = repair(pieces, plan)
-    own_files = {name: data for name, data in submission.files.items() if not name.endswith((".ipynb", *BOOKKEEPING))}
-    run = run_notebook(cells, plan, own_files | plan.companions)
-    notebook = {"cells": cells, "metadata": plan.metadata, "nbformat": 4, "nbformat_minor": 5}
-    answers = answers_in(cells, plan.master)
+    name, pieces, notes = choose(submission, plan)
+    files = {path: data for path, data in submission.files.items() if not path.endswith((".ipynb", *BOOKKEEPING))}
+    folder = name[: name.rfind("/") + 1]  # a notebook runs beside the files of its own folder
+    files |= {path.removeprefix(folder): data for path, data in files.items() if path.startswith(folder)}
+    repaired = repair(pieces, plan, files)
+    run = run_notebook(repaired, plan, files | plan.companions)
+    notebook = {"cells": repaired.cells, "metadata": plan.metadata, "nbformat": 4, "nbformat_minor": 5}
+    answers = answers_in(repaired.cells, plan.master)
     tried = any(verdict.status != "unwritten" for verdict in run.verdicts.values())
     if answers and not any(answers.values()) and not tried:
         run.incidents.append("No answer is filled in: this may be the wrong copy, or one that was not saved.")
     return Result(
         notebook=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",
-        graded_cells=[cell for cell in cells if grade_id(cell) and not _is_given(cell)],
+        graded_cells=[cell for cell in repaired.cells if grade_id(cell) and not _is_given(cell)],
         answers=answers,
         verdicts={name: asdict(verdict) for name, verdict in run.verdicts.items()},
-        repairs=notes + repairs,
-        incidents=run.incidents,
+        repairs=notes + repaired.notes,
+        incidents=list(dict.fromkeys(run.incidents)),
+        missing_modules=sorted(run.missing_modules),
         protections=run.protections,
     )
 
@@ -62,13 +66,10 @@ def _is_given(cell: Cell) -> bool:
 def answers_in(cells: list[Cell], master: list[Cell]) -> dict[str, str]:
     """For each cell that can take a mark or a comment, the student's work that it is about."""
     given = {cell["source"] for cell in master}
-    sources = {
-        grade_id(cell): cell["source"] for cell in cells if role(cell, "solution") and cell["source"] not in given
-    }
-    code = [cell["source"] for cell in cells if cell["cell_type"] == "code" and cell["source"] not in given]
-    for blank in (cell for cell in master if cell["cell_type"] == "code" and role(cell, "solution")):
-        if grade_id(blank) not in sources:  # it may have been written into another of the lesson's cells
-            asked = names_left_open(blank["source"])
-            sources[grade_id(blank)] = next((one for one in reversed(code) if asked & names_bound(one)), "")
-    own = "\n\n".join(cell["source"] for cell in cells if not grade_id(cell) and cell["source"] not in given)
+    written = [(grade_id(cell), _text(cell)) for cell in cells if cell["source"] not in given]
+    sources, own = dict(written), "\n\n".join(text for name, text in written if not name)
     return {name: sources.get(answer, "") if answer else own for name, answer in answer_cells(master).items()}
+
+
+def _text(cell: Cell) -> str:
+    return cell["source"] if cell["cell_type"] == "code" else pinned(cell["source"], cell.get("attachments", {}), {})[0]

@@ -8,6 +8,10 @@ from bayescamp.errors import CourseError
 OUT_OF_MEMORY = 99  # the exit code of a student's process that has met its limit
 
 
+class Trouble(Exception):
+    """The grader's own trouble, which is never charged to a student. The message is its cause."""
+
+
 @dataclass(frozen=True)
 class Limits:
     cell_seconds: float = 10  # a cell that the student wrote, or all the calls of one exercise
@@ -28,3 +32,23 @@ class Limits:
             if name != "spawn" and not (isinstance(value, int | float) and value > 0):
                 raise CourseError(f"In nbgrader_config.py, c.Bayescamp.{name} must be a number above 0, not {value!r}.")
         return cls(**settings)
+
+
+def ignored_settings(config: Any) -> list[str]:
+    """For each of nbgrader's settings that only its own autograder reads, what to set for ours."""
+    late = "Set a late policy with `bayescamp due` (--percent-per-day 100 makes late work worth nothing)"
+    limits = "Set c.Bayescamp.cell_seconds and c.Bayescamp.lesson_cell_seconds"
+    own_way = "Bayescamp runs notebooks itself, in its own Python"
+    ignored = [  # each with the value that changes nothing
+        ("LateSubmissionPlugin", "penalty_method", "none", late),
+        ("AssignLatePenalties", "plugin_class", None, late),
+        ("ExecutePreprocessor", "timeout", None, limits),
+        ("Execute", "timeout", Limits.of(config).lesson_cell_seconds, limits),
+        *((section, "kernel_name", None, own_way) for section in ("Execute", "ExecutePreprocessor")),
+        *(("Autograde", f"{step}_preprocessors", None, own_way) for step in ("sanitize", "autograde")),
+    ]
+    return [
+        f"c.{section}.{name} in nbgrader_config.py counts only under `nbgrader autograde`. {advice}."
+        for section, name, neutral, advice in ignored
+        if name in config.get(section, {}) and config[section][name] not in (neutral, Limits.lesson_cell_seconds)
+    ]

@@ -19,6 +19,7 @@ class Plan:
     master: list[Cell]  # blank, with the hidden tests
     handout: list[str]  # the source of each of those cells as students got it
     specs: dict[str, Spec]
+    asked: dict[int, frozenset[str]]  # for each code answer, by its position, the names that it is there to define
     companions: dict[str, bytes]
     landmarks: dict[str, set[str]]  # for each lesson of the course, what tells its notebook from the others
     limits: Limits
@@ -48,9 +49,15 @@ class Result:
     verdicts: dict[str, Json] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)
     incidents: list[str] = field(default_factory=list)
+    missing_modules: list[str] = field(default_factory=list)  # those that an answer needed and the grader lacks
     protections: list[str] | None = None
     unrecognized: bool = False  # none of the files is this lesson
     try_again: bool = False  # the grader failed, not the submission
+
+    @classmethod
+    def of_trouble(cls, cause: str) -> "Result":
+        reason = f"The fault is the grader's, not the work's ({cause[:300]}). The next run of `grade` tries again."
+        return cls(failure=reason, try_again=True)
 
     @property
     def status(self) -> str:

@@ -11,15 +11,16 @@ import course_lib
 from bayescamp.course import Course
 from bayescamp.exercises.compile import compile_exercise
 from bayescamp.files import visible_files
-from bayescamp.grading.code import modules_imported
 from bayescamp.grading.limits import Limits
-from bayescamp.grading.plan import Plan, Submission
+from bayescamp.grading.plan import Cell, Plan, Submission
 from bayescamp.grading.repair.choosing import landmarks
 from bayescamp.grading.repair.reading import Unusable, parse
+from bayescamp.grading.statements import statements
 from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import tagged
+from bayescamp.lessons.cells import grade_id, is_test, role, tagged
 from bayescamp.lessons.running import solved_names
 from course_lib.checking.calling import answer
+from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
 
 _MOST_FILES = 200
@@ -33,7 +34,8 @@ def digest_of(parts: Iterable[bytes]) -> str:
 def _own_code() -> str:
     """An upgrade may mend how answers are judged, so it counts as a change to the tests."""
     folders = (Path(bayescamp.__file__).parent / "grading", Path(course_lib.__file__).parent)
-    return digest_of(path.read_bytes() for folder in folders for path in sorted(folder.rglob("*.py")))
+    paths = [path for folder in folders for path in sorted(folder.rglob("*.py")) if path.parent.name != "plots"]
+    return digest_of(path.read_bytes() for path in paths)
 
 
 def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
@@ -41,12 +43,13 @@ def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
     master, handout = (json.loads(json.dumps(notebook)) for notebook in lesson.versions)
     specs = {exercise.name: compile_exercise(exercise, course.seed) for exercise in lesson.exercises}
     companions = {name.as_posix(): content for name, content in lesson.companions.items()}
-    tests = [course.tests(lesson.name), course.seed_file, *sorted(course.seed_file.parent.glob("[!0-9]*.py"))]
-    terms = json.dumps([master, repr(limits), all_cells, _own_code()]).encode()
+    compiled = [spec.to_json() for spec in specs.values()]
+    terms = json.dumps([master, compiled, repr(limits), all_cells, _own_code()]).encode()
     code = [
         cell for cell in handout["cells"] if cell["cell_type"] == "code" and (all_cells or not tagged(cell, "explore"))
     ]
-    preload = {name for cell in code for name in modules_imported(cell["source"])}
+    imports = [one for cell in code for one in statements(cell["source"]) if one.module]
+    preload = {name for one in imports for name in (one.module, *(f"{one.module}.{name}" for name in one.binds))}
     preload |= {helper.partition(":")[0] for spec in specs.values() for helper in spec.helpers}
     return Plan(
         lesson=lesson.name,
@@ -55,14 +58,28 @@ def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
         master=master["cells"],
         handout=[cell["source"] for cell in handout["cells"]],
         specs=specs,
+        asked=dict(_asked(lesson, master["cells"], specs)),
         companions=companions,
         landmarks=dict(_landmarks(course)),
         limits=limits,
         all_cells=all_cells,
         preload=tuple(sorted(preload)),
         secrets=(str(course.root),),
-        digest=digest_of([terms, *companions.values(), *(path.read_bytes() for path in tests if path.is_file())]),
+        digest=digest_of([terms, *companions.values()]),
     )
+
+
+def _asked(lesson: Lesson, master: list[Cell], specs: dict[str, Spec]) -> Iterator[tuple[int, frozenset[str]]]:
+    """Where no exercise is declared, an answer is asked for those of its solution's names that a later test reads."""
+    solutions = {grade_id(cell): cell.source for cell in lesson.solution.cells}
+    for place, cell in enumerate(master):
+        if spec := specs.get(grade_id(cell) or ""):
+            yield place, frozenset(spec.groups if spec.pencil else [spec.name])
+        elif cell["cell_type"] == "code" and role(cell, "solution"):
+            tests = [one for later in master[place:] if is_test(later) for one in statements(later["source"])]
+            solved = [one for one in statements(solutions[grade_id(cell)]) if one.kind != "import"]
+            read = {name for one in tests for name in one.reads | one.reads_later}
+            yield place, frozenset(name for one in solved for name in one.binds if name in read)
 
 
 def _landmarks(course: Course) -> Iterator[tuple[str, set[str]]]:
@@ -84,7 +101,9 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
     """What is in a student's folder. A file over the limit is named and never read."""
     files, too_large = {}, []
     room = limit = plan.limits.file_megabytes * 1_000_000
-    for path in sorted(visible_files(folder), key=lambda path: (path.suffix != ".ipynb", path))[:_MOST_FILES]:
+    for path in sorted(visible_files(folder), key=lambda path: (path.suffix != ".ipynb", len(path.parts), path))[
+        :_MOST_FILES
+    ]:
         name, size = path.relative_to(folder).as_posix(), path.stat().st_size
         if size > limit:
             too_large.append(name)

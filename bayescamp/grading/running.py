@@ -1,15 +1,23 @@
-"""Run a repaired notebook in the student's process, and judge its exercises from outside."""
+"""Run a repaired notebook in the student's process, and judge its exercises from outside.
+
+1. Each declared exercise is judged on its answer alone: the definition and what that needs, in an empty namespace.
+2. The notebook is run from the top, for the outputs that a marker sees and for an instructor's own `assert` tests.
+3. A test that failed in a way that its surroundings could explain is tried in the other of those two ways.
+   The definitions are the same both times, so this mends what the text could not show, and never picks among guesses.
+"""
 
 import contextlib
+import errno
 import re
-import time
 from dataclasses import dataclass, field
-from typing import Literal
 
-from bayescamp.grading.code import definitions_apart, definitions_only, names_bound, unshadowing
+from bayescamp.grading.limits import Trouble
 from bayescamp.grading.outputs import error_output, result_output
 from bayescamp.grading.plan import Cell, Plan
-from bayescamp.grading.session import Session
+from bayescamp.grading.repair.code import Program, Step
+from bayescamp.grading.repair.rebuilding import Repaired
+from bayescamp.grading.session import OutOfTime, Session
+from bayescamp.grading.statements import statements
 from bayescamp.grading.student.handle import Stopped
 from bayescamp.lessons.cells import awarded, grade_id, is_test, role, tagged
 from course_lib.checking.cards import verdict_card
@@ -18,14 +26,14 @@ from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import Verdict, judge, no_points
 
-Exploring = Literal["skip", "definitions", "run"]
-
-_UNDEFINED = re.compile(r"name '(\w+)' is not defined")
+_NO_MODULE = re.compile(r"No module named '(\w{1,60})")
+_NO_SPACE = re.compile(rf"\[Errno ({errno.ENOSPC}|{errno.EDQUOT})\]")
 _STANDARD_TEST_LINE = re.compile(r"^(check\(.*\)|award\(.*\)|from bayescamp import award|#.*)\s*$", re.MULTILINE)
 _STOPPED_HINT = (
     "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this exercise is"
     " affected."
 )
+_RUN_ALL_HINT = "Restart the kernel and run all cells before you hand in: that shows errors like this one."
 
 
 @dataclass
@@ -34,162 +42,211 @@ class Run:
 
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     incidents: list[str] = field(default_factory=list)
-    undefined: set[str] = field(default_factory=set)  # names that an answer or a test needed and did not find
+    missing_modules: set[str] = field(default_factory=set)
     protections: list[str] = field(default_factory=list)
 
 
-def run_notebook(cells: list[Cell], plan: Plan, files: dict[str, bytes]) -> Run:
-    """Skip the `explore` cells, unless all are wanted or an answer turns out to need one."""
-    deadline = time.monotonic() + plan.limits.total_seconds
-    run = _Runner(cells, plan, files, deadline).run("run" if plan.all_cells else "skip")
-    exploring = [cell["source"] for cell in cells if cell["cell_type"] == "code" and tagged(cell, "explore")]
-    attempts: list[tuple[Exploring, list[str]]] = [("definitions", []), ("run", exploring)]
-    for how, sources in attempts if not plan.all_cells else []:
-        if run.undefined:
-            offered = frozenset().union(*map(names_bound, sources or map(definitions_only, exploring)))
-            if run.undefined & offered or "*" in offered:
-                run = _Runner(cells, plan, files, deadline).run(how)
-    return run
+@dataclass
+class _Test:
+    """A test cell, and what has become of it. `errors` are those raised on the way, as "Name: message"."""
+
+    cell: Cell
+    spec: Spec | None  # None for an instructor's own `assert` cell
+    asserts: str
+    answer_place: int | None
+    program: Program
+    verdict: Verdict | None = None
+    errors: list[str] = field(default_factory=list)
+
+    @property
+    def passed(self) -> bool:
+        return self.verdict is not None and self.verdict.status == "passed"
 
 
-def _plain_verdict(name: str, outputs: list[Json]) -> Verdict:
-    """For an instructor's own `assert` cell: its error, and never its code."""
-    for output in outputs:
-        if output["output_type"] == "error":
-            unwritten = output["ename"] == "NotImplementedError"
-            error = f"{output['ename']}: {output['evalue']}".removesuffix(": ")
-            return Verdict(name, "unwritten" if unwritten else "failed", {}, f"The test stopped with {error}")
-    return Verdict(name, "passed", {}, "")
+def run_notebook(notebook: Repaired, plan: Plan, files: dict[str, bytes]) -> Run:
+    with contextlib.closing(Session(plan, files)) as session:
+        return _Runner(notebook, plan, session).run()
+
+
+def _errors(outputs: list[Json]) -> list[str]:
+    return [f"{one['ename']}: {one['evalue']}".removesuffix(": ") for one in outputs if one["output_type"] == "error"]
 
 
 class _Runner:
-    def __init__(self, cells: list[Cell], plan: Plan, files: dict[str, bytes], deadline: float) -> None:
-        self.cells = [cell for cell in cells if cell["cell_type"] == "code"]
-        self.plan, self.session, self.found = plan, Session(plan, files, deadline), Run()
-        self.names = {name: set(spec.groups if spec.pencil else [name]) for name, spec in plan.specs.items()}
-        self.asked: set[str] = set().union(*self.names.values())
-        self.undefined: dict[str, set[str]] = {}
-        self.answer_errors: dict[str, str] = {}
-        self.lacked: dict[str, set[str]] = {}  # for a name that a failed cell was to define, what that cell lacked
+    def __init__(self, notebook: Repaired, plan: Plan, session: Session) -> None:
+        self.notebook, self.plan, self.session, self.found = notebook, plan, session, Run()
+        self.outputs: dict[str, list[Json]] = {}  # of each statement that has been run by itself
+        self.tests: list[_Test] = []
+        for cell, place in zip(notebook.cells, notebook.places):
+            if place is not None and cell["cell_type"] == "code" and is_test(cell):
+                spec = plan.specs.get(awarded(cell) or "")
+                asserts = _STANDARD_TEST_LINE.sub("", cell["source"]).strip() if spec else cell["source"]
+                answer = max((answer for answer in plan.asked if answer < place), default=None)
+                self.tests.append(_Test(cell, spec, asserts, answer, notebook.code.program(answer, place, asserts)))
 
-    def run(self, exploring: Exploring) -> Run:
+    def run(self) -> Run:
+        declared = [test for test in self.tests if test.spec]
+        for test in declared:
+            self.session.forget()
+            self._try(test)
         try:
-            unpassed = []  # each test with the cells below it
-            for position, cell in enumerate(self.cells):
-                if name := awarded(cell) if is_test(cell) else None:
-                    if self._test(cell, self.plan.specs[name]):
-                        unpassed.append((cell, self.plan.specs[name], self.cells[position + 1 :]))
-                elif (source := self._source_to_run(cell, exploring)) is not None:
-                    self._run_cell(cell, source)
-            self._look_again(unpassed)
-        finally:
-            self.session.close()
-        self.found.undefined = set().union(*self.undefined.values())
-        while causes := [self.lacked.pop(name) for name in self.found.undefined & self.lacked.keys()]:
-            self.found.undefined.update(*causes)
+            if len(declared) < len(self.tests) or self.plan.all_cells or self._has_more_to_show():
+                self.session.forget()
+                self._run_from_the_top()
+                for test in sorted(filter(self._is_doubtful, self.tests), key=lambda test: not test.spec):
+                    if not test.spec:
+                        self.session.restart()
+                    self._try(test)
+        except OutOfTime:
+            if not all(test.verdict for test in self.tests):
+                raise
+        for test in self.tests:
+            self._conclude(test)
         self.found.protections = self.session.protections
         return self.found
 
-    def _look_again(self, unpassed: list[tuple[Cell, Spec, list[Cell]]]) -> None:
-        """An answer may work once the cells below it have run, or once a name that was hidden is back."""
-        left = [
-            (cell, spec)
-            for cell, spec, later in unpassed
-            if not self._may_change(spec.name, later) or self._test(cell, spec)
-        ]
-        written = [cell["source"] for cell in self.cells if not is_test(cell)]
-        if left and (source := unshadowing(written, self.asked)):
-            self._run_quietly(source)
-            for cell, spec in left:
-                self._test(cell, spec)
-
-    def _run_quietly(self, source: str) -> None:
-        with contextlib.suppress(Stopped):
-            self.session.run(source, self.plan.limits.cell_seconds)
-
-    def _may_change(self, name: str, later: list[Cell]) -> bool:
-        """Whether a cell further down defines the answer, or something that it lacked."""
-        wanted = self.names[name] | self.undefined.get(name, set())
-        return any(wanted & names_bound(cell["source"]) for cell in later if not role(cell, "grade"))
-
-    def _source_to_run(self, cell: Cell, exploring: Exploring) -> str | None:
-        source = cell["source"]
-        if (
-            role(cell, "solution") and source in self.plan.handout
-        ):  # a blank must not wipe out an answer given elsewhere
-            others = (names_bound(other["source"]) for other in self.cells if other["source"] != source)
-            return None if any(names_bound(source) & self.asked & names for names in others) else source
-        if tagged(cell, "explore") and not grade_id(cell) and not self.asked & names_bound(source):
-            if exploring == "skip" or tagged(cell, "download"):
-                return None
-            if exploring == "definitions":
-                return definitions_only(source)
-        return definitions_only(source) if self.session.hurried and not grade_id(cell) else source
-
-    def _run_cell(self, cell: Cell, source: str) -> None:
-        limits, name = self.plan.limits, grade_id(cell)
-        testing = is_test(cell)
-        is_lessons = not self.plan.specs or testing or role(cell, "locked") or source in self.plan.handout
-        try:
-            outputs = self.session.run(
-                source, limits.lesson_cell_seconds if is_lessons else limits.cell_seconds, testing
+    def _shown_cells(self) -> list[Cell]:
+        """The cells that a run from the top takes in. A blank answer could only wipe out one given elsewhere."""
+        plan = self.plan
+        return [
+            cell
+            for cell in self.notebook.cells
+            if cell["cell_type"] == "code"
+            and not (awarded(cell) and is_test(cell))
+            and not (grade_id(cell) in plan.specs and cell["source"] in plan.handout)
+            and not (
+                tagged(cell, "explore") and not grade_id(cell) and (tagged(cell, "download") or not plan.all_cells)
             )
+        ]
+
+    def _has_more_to_show(self) -> bool:
+        """Whether any statement could print, fail or have an effect that the answers have not shown already."""
+        return any(
+            self.outputs.get(one.text, one.kind not in ("function", "import") or "*" in one.binds)
+            for cell in self._shown_cells()
+            for one in statements(cell["source"])
+        ) or any(test.program.unhides for test in self.tests)
+
+    def _run_from_the_top(self) -> None:
+        limits, tests = self.plan.limits, {id(test.cell): test for test in self.tests}
+        for cell in self._shown_cells():
+            source, name = cell["source"], grade_id(cell)
+            stopped = [self.outputs[one.text] for one in statements(source) if self._was_stopped(one.text)]
+            if test := tests.get(id(cell)):
+                test.verdict, test.errors = self._assert(test)
+            elif stopped:
+                cell["outputs"] = stopped[0]
+            elif name or source in self.plan.handout or not self.session.hurried:
+                is_lessons = not self.plan.specs or tagged(cell, "explore") or source in self.plan.handout
+                seconds = limits.lesson_cell_seconds if is_lessons or role(cell, "locked") else limits.cell_seconds
+                cell["outputs"] = self._run(source, seconds, f"The cell {name}" if name else "A cell")
+
+    def _is_doubtful(self, test: _Test) -> bool:
+        if test.passed or test.answer_place is None or any(error.startswith("Stopped") for error in test.errors):
+            return False
+        if all(step.is_blank or step.is_given for step in test.program.steps):
+            return False
+        if test.spec:
+            return bool(test.errors) or test.program.unhides
+        is_as_handed_out = not self.notebook.notes and None not in self.notebook.places
+        has_error = any(_errors(cell.get("outputs", [])) for cell in self.notebook.cells if not is_test(cell))
+        return has_error or not is_as_handed_out or not test.errors[0].startswith("AssertionError")
+
+    def _try(self, test: _Test) -> None:
+        """Run the answer and test it. A second try replaces the first only if it earns more."""
+        errors = {step: _errors(self._run_step(step, test)) for step in test.program.steps}
+        verdict, raised = self._judge(test, test.spec) if test.spec else self._assert(test)
+        own = [error for step, found in errors.items() for error in found if not step.is_blank]
+        if test.spec and verdict.status == "unwritten" and (causes := [one for one in own if "NotImpl" not in one]):
+            diagnosis = Diagnosis("cell does not run", _RUN_ALL_HINT)
+            verdict = no_points(test.spec, f"Its cell stopped with {causes[0]}", diagnosis)
+        if (
+            test.verdict is None
+            or verdict.status == "passed"
+            or (test.spec and verdict.score(1) > test.verdict.score(1))
+        ):
+            test.verdict, test.errors = verdict, own + raised
+
+    def _was_stopped(self, text: str) -> bool:
+        return any(error.startswith("Stopped") for error in _errors(self.outputs.get(text, [])))
+
+    def _run_step(self, step: Step, test: _Test) -> list[Json]:
+        one, limits = step.statement, self.plan.limits
+        if not self._was_stopped(one.text):
+            is_library = one.kind == "import" and one.module not in self.notebook.code.own_modules
+            seconds = limits.lesson_cell_seconds if step.is_given or is_library else self._seconds(test.spec)
+            self.outputs[one.text] = self._run(one.text, seconds, f"A statement that {grade_id(test.cell)} needs")
+        return self.outputs[one.text]
+
+    def _seconds(self, spec: Spec | None) -> float:
+        limits = self.plan.limits
+        return (
+            limits.cell_seconds + (spec.challenge.seconds if spec.challenge else 0)
+            if spec
+            else limits.lesson_cell_seconds
+        )
+
+    def _run(self, source: str, seconds: float, what: str, testing: bool = False) -> list[Json]:
+        try:
+            return self.session.run(source, seconds, testing)
         except Stopped as stop:
-            outputs = [error_output("Stopped", f"This cell {stop}.")]
-            self._incident(f"{f'The cell {name}' if name else 'A cell'} {stop}.")
-        if testing and not awarded(cell):
-            self.found.verdicts[name or ""] = _plain_verdict(name or "", outputs)
-        if source == cell["source"] or not tagged(cell, "explore"):
-            cell["outputs"] = [output for output in outputs if not (testing and output.get("name") == "stderr")]
-        for error in (output for output in outputs if output["output_type"] == "error"):
-            if error["ename"] == "ModuleNotFoundError" and not testing:  # such as google.colab
-                self._run_quietly(definitions_apart(source))
-            for bound in names_bound(source):
-                self.lacked.setdefault(bound, set()).update(_UNDEFINED.findall(error["evalue"]))
-            if name or self.asked & names_bound(source):
-                self.undefined.setdefault(name or "", set()).update(_UNDEFINED.findall(error["evalue"]))
-                self.answer_errors[name or ""] = f"{error['ename']}: {error['evalue']}"
+            self.found.incidents.append(f"{what} {stop}.")
+            return [error_output("Stopped", f"This cell {stop}.")]
 
-    def _incident(self, text: str) -> None:
-        if text not in self.found.incidents:
-            self.found.incidents.append(text)
+    def _assert(self, test: _Test) -> tuple[Verdict, list[str]]:
+        """An instructor's own test. Its verdict has the error, and never the code."""
+        name = grade_id(test.cell) or ""
+        outputs = self._run(test.asserts, self.plan.limits.lesson_cell_seconds, f"The cell {name}", testing=True)
+        errors = _errors(outputs)
+        if not errors or test.verdict is None:
+            test.cell["outputs"] = [output for output in outputs if output.get("name") != "stderr"]
+        if not errors:
+            return Verdict(name, "passed", {}, ""), errors
+        is_unwritten = errors[0].startswith("NotImplementedError")
+        return Verdict(
+            name, "unwritten" if is_unwritten else "failed", {}, f"The test stopped with {errors[0]}"
+        ), errors
 
-    def _test(self, cell: Cell, spec: Spec) -> bool:
-        """Judge one exercise, keeping the better verdict if it has one already. Returns whether to look again later."""
-        verdict, finished = self._judge(spec)
-        if extra := _STANDARD_TEST_LINE.sub("", cell["source"]).strip():  # the instructor's own asserts beside `award`
-            self._run_cell(cell, extra)
-            if any(output["output_type"] == "error" for output in cell["outputs"]) and verdict.score(1):
-                verdict = no_points(spec, "It fails a further test that your instructor added.")
-        name = grade_id(cell) or ""
-        if name not in self.found.verdicts or verdict.score(1) > self.found.verdicts[name].score(1):
-            self.found.verdicts[name] = verdict
-        verdict = self.found.verdicts[name]
-        card = {"output_type": "display_data", "data": verdict_card(verdict, True)._repr_mimebundle_(), "metadata": {}}
-        cell["outputs"] = [card, result_output(repr(verdict.score(spec.points)))]
-        if verdict.status == "passed":
-            self.undefined.pop(spec.name, None)
-        return finished and verdict.status != "passed"
-
-    def _judge(self, spec: Spec) -> tuple[Verdict, bool]:
-        seconds = self.plan.limits.cell_seconds + (spec.challenge.seconds if spec.challenge else 0)
+    def _judge(self, test: _Test, spec: Spec) -> tuple[Verdict, list[str]]:
+        errors: list[str] = []
 
         def stand_in(request: Json) -> Json:
-            reply = self.session.ask(request, seconds)
-            messages = " ".join(str(result.get("message", "")) for result in reply.get("results", []))
-            self.undefined.setdefault(spec.name, set()).update(_UNDEFINED.findall(messages))
+            reply = self.session.ask(request, self._seconds(spec))
+            errors.extend(f"{one['error']}: {one['message']}" for one in reply.get("results", []) if "error" in one)
             return reply
 
         try:
             verdict = judge(spec, stand_in)
         except Stopped as stop:
-            self._incident(f"The answer {spec.name} {stop}.")
-            return no_points(spec, f"Your code {stop}.", Diagnosis("did not finish", _STOPPED_HINT)), False
+            self.found.incidents.append(f"The answer {spec.name} {stop}.")
+            return no_points(spec, f"Your code {stop}.", Diagnosis("did not finish", _STOPPED_HINT)), ["Stopped"]
         except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
-            self._incident(f"What {spec.name} returned could not be judged ({type(error).__name__}).")
-            return no_points(spec, "What your code returned could not be read."), False
-        failure = self.answer_errors.get(spec.name)
-        if verdict.status == "unwritten" and failure and not failure.startswith("NotImplementedError"):
-            hint = "Restart the kernel and run all cells before you hand in: that shows errors like this one."
-            verdict = no_points(spec, f"Its cell stopped with {failure}", Diagnosis("cell does not run", hint))
-        return verdict, True
+            self.found.incidents.append(f"What {spec.name} returned could not be judged ({type(error).__name__}).")
+            return no_points(spec, "What your code returned could not be read."), []
+        if test.asserts and verdict.score(1) and (further := self._assert(test)[1]):
+            return no_points(spec, "It fails a further test that your instructor added."), errors + further
+        return verdict, errors
+
+    def _conclude(self, test: _Test) -> None:
+        """Write the verdict into the cell, and tell the instructor of any loss that may not be the student's doing."""
+        assert test.verdict is not None
+        self.found.verdicts[grade_id(test.cell) or ""] = verdict = test.verdict
+        if test.spec:
+            card = {
+                "output_type": "display_data",
+                "data": verdict_card(verdict, True)._repr_mimebundle_(),
+                "metadata": {},
+            }
+            test.cell["outputs"] = [card, result_output(repr(verdict.score(test.spec.points)))]
+        if test.passed or test.answer_place is None:
+            return
+        errors, name = "\n".join(test.errors), grade_id(self.plan.master[test.answer_place])
+        if _NO_SPACE.search(errors):
+            raise Trouble("no space is left on the disk that holds its scratch folder")
+        for module in sorted(set(_NO_MODULE.findall(errors)))[:5]:
+            self.found.missing_modules.add(module)
+            self.found.incidents.append(f"{name} needs {module}, which is not installed for the grader or handed in.")
+        for asked in sorted(self.plan.asked[test.answer_place]):
+            found = self.notebook.code.candidates(test.answer_place, asked)
+            if len({step.piece for step in found}) > 1 and len({step.statement.text for step in found}) > 1:
+                self.found.incidents.append(f"{name} is answered in several cells, of which only one can count.")

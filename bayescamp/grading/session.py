@@ -1,17 +1,19 @@
-"""A student's process that outlives its own crashes: when one dies, the next replays the cells that had finished."""
+"""A student's process that outlives its own crashes: when one dies, the next replays the code that had finished."""
 
-import contextlib
+import errno
 import shutil
 import tempfile
-import time
 from pathlib import Path
 
-from bayescamp.grading.code import definitions_only
+from bayescamp.grading.limits import Trouble
 from bayescamp.grading.outputs import clean_outputs
 from bayescamp.grading.plan import Plan
-from bayescamp.grading.student.handle import Stopped, StudentProcess
+from bayescamp.grading.student.handle import Killed, Stopped, StudentProcess
 from bayescamp.grading.student.launch import launcher_for
 from course_lib.checking.plain import Json
+
+# A student's file may stand where the lesson has a folder, or have a name that this system refuses.
+_BAD_NAME = (errno.EEXIST, errno.EISDIR, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL, errno.EILSEQ)
 
 
 class OutOfTime(Exception):
@@ -19,53 +21,75 @@ class OutOfTime(Exception):
 
 
 class Session:
-    def __init__(self, plan: Plan, files: dict[str, bytes], deadline: float) -> None:
-        self._plan, self._files, self._deadline = plan, files, deadline
+    def __init__(self, plan: Plan, files: dict[str, bytes]) -> None:
+        self._plan, self._files = plan, files
         self._launcher = launcher_for(plan.preload, plan.secrets, plan.limits.spawn)
         self._process: StudentProcess | None = None
         self._workspace: Path | None = None
         self._history: list[tuple[Json, float]] = []
+        self._seconds_had = 0.0
         self.protections: list[str] = []
 
     @property
     def hurried(self) -> bool:
         """Whether half of the submission's time has gone."""
-        return self._deadline - time.monotonic() < self._plan.limits.total_seconds / 2
+        return self._seconds_had > self._plan.limits.total_seconds / 2
 
     def run(self, source: str, seconds: float, testing: bool = False) -> list[Json]:
-        """A cell's outputs. If it is `Stopped`, its definitions are run by themselves, so that they still count."""
+        """The outputs of some code, or `Stopped`."""
         request = {"source": source, "testing": testing}
-        try:
-            outputs = self.ask(request, seconds).get("outputs")
-            if not isinstance(outputs, list):
-                raise Stopped("interrupted itself")
-        except Stopped:
-            if (rest := definitions_only(source)) and rest != source and not testing:
-                with contextlib.suppress(Stopped):
-                    self.run(rest, seconds)
-            raise
+        outputs = self.ask(request, seconds).get("outputs")
+        if not isinstance(outputs, list):
+            raise Stopped("interrupted itself")
         self._history.append((request, seconds))
         return clean_outputs(outputs)
 
+    def forget(self) -> None:
+        """Empty the notebook's namespace."""
+        if self._history and self._process and self._process.alive:
+            try:
+                self._send(self._process, {"forget": True}, self._plan.limits.cell_seconds)
+            except Stopped:
+                self.close()
+        self._history.clear()
+
+    def restart(self) -> None:
+        """Go on in a new process, where nothing that has run so far has left a trace."""
+        self.close()
+        self._history.clear()
+
     def ask(self, request: Json, seconds: float) -> Json:
+        try:
+            return self._send(self._running(), request, seconds)
+        except Killed:  # perhaps by a system that was short of memory, so it is the student's only if it happens again
+            return self._send(self._running(), request, seconds)
+
+    def _running(self) -> StudentProcess:
         while self._process is None or not self._process.alive:
             self._start()
-        return self._send(self._process, request, seconds)
+        return self._process
 
     def _send(self, process: StudentProcess, request: Json, seconds: float) -> Json:
-        if time.monotonic() > self._deadline:
+        if self._seconds_had > self._plan.limits.total_seconds:
             raise OutOfTime
-        return process.ask(request, seconds)
+        before = process.seconds_had
+        try:
+            return process.ask(request, seconds)
+        finally:
+            self._seconds_had += process.seconds_had - before
 
     def _start(self) -> None:
         self.close()
-        self._workspace = Path(tempfile.mkdtemp(dir=self._launcher.scratch))
+        self._workspace = workspace = Path(tempfile.mkdtemp(dir=self._launcher.scratch))
         for name, content in self._files.items():
-            with contextlib.suppress(OSError):  # a student's file may stand where the lesson has a folder
-                (self._workspace / name).parent.mkdir(parents=True, exist_ok=True)
-                (self._workspace / name).write_bytes(content)
+            try:
+                (workspace / name).parent.mkdir(parents=True, exist_ok=True)
+                (workspace / name).write_bytes(content)
+            except OSError as error:
+                if error.errno not in _BAD_NAME:
+                    raise Trouble(f"its scratch folder cannot be written to: {error.strerror}") from None
         limits = self._plan.limits
-        self._process = process = StudentProcess(self._launcher, self._workspace, limits, limits.total_seconds)
+        self._process = process = StudentProcess(self._launcher, workspace, limits, limits.total_seconds)
         self.protections = process.protections
         for step in list(self._history):
             try:

@@ -10,14 +10,15 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.utils import setenv
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy.exc import ArgumentError, DatabaseError
 
-from bayescamp.course import Course
+from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
 from bayescamp.records import tables
 
 _SQLITE = "sqlite:///"
 _PATIENCE_SECONDS = 60
+_ADVICE = {"locked": "Close whatever holds it, and run this again", "disk": "Make room on its disk, and run this again"}
 
 
 def path_with_our_commands() -> str:
@@ -41,14 +42,23 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
     folders, path = CourseDirectory(config=course.config), gradebook_file(course)
     url = f"{_SQLITE}{path}?timeout={_PATIENCE_SECONDS}" if path else folders.db_url
     try:
-        with setenv(PATH=path_with_our_commands()):
-            gradebook = Gradebook(url, folders.course_id)
-        with gradebook:
+        with _connected(url, folders.course_id) as gradebook:
             tables.prepare(gradebook.db)
             yield gradebook
     except DatabaseError as error:
-        advice = "Close whatever holds it, and run this again" if "locked" in str(error.orig) else "Check the file"
-        raise CourseError(f"The gradebook cannot be used: {error.orig}. {advice}; nothing is half-written.") from error
+        cause = str(error.orig).strip().partition("\n")[0]
+        advice = next((text for word, text in _ADVICE.items() if word in cause), f"Check {path or 'its server'}")
+        raise CourseError(f"The gradebook cannot be used: {cause}. {advice}; nothing is half-written.") from error
+
+
+def _connected(url: str, course_id: str) -> Gradebook:
+    try:
+        with setenv(PATH=path_with_our_commands()):
+            return Gradebook(url, course_id)
+    except ImportError as error:
+        raise CourseError(f"The gradebook's database needs the driver {error.name}. Install it with pip.") from None
+    except ArgumentError:
+        raise CourseError(f"c.CourseDirectory.db_url in {CONFIG} names no known database. Correct it.") from None
 
 
 @contextmanager

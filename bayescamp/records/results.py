@@ -51,6 +51,10 @@ class Recorder:
         recorded = Digests(self._ours(student, "tests"), self._ours(student, "files"))
         return recorded == digests and self.auto_score(student) is not None
 
+    def has_grade_for(self, student: str, files: str) -> bool:
+        """Whether these very files have been graded. Files that cannot be read now have an empty digest."""
+        return self._ours(student, "status") in ("graded", "repaired") and files in ("", self._ours(student, "files"))
+
     def knows_answers(self, student: str) -> bool:
         return self._ours(student, "answers") is not None
 
@@ -65,9 +69,14 @@ class Recorder:
     ) -> None:
         """`earlier` gives the answers that the present marks are for, where our own table does not."""
         earlier = self._ours(student, "answers") if earlier is None else earlier
+        if earlier and digests.tests and self.has_grade_for(student, digests.files):
+            # The answers are the same ones, even if a newer grader or lesson picks their text out differently.
+            earlier = {name: result.answers.get(name, text) for name, text in earlier.items()}
+        # The flag is ours while a submission has failed. At any other time it is a marker's.
+        flag = True if result.failure else False if self._ours(student, "status") == "failed" else None
         try:
             self.db.execute(results.delete().filter_by(lesson=self.lesson, student=student))  # takes the write lock
-            notebook = self._submitted_notebook(student, submission_time(folder), flagged=bool(result.failure))
+            notebook = self._submitted_notebook(student, submission_time(folder), flag)
             scores, remarks = self._automatic(result)
             returning = marks.take_back(self.db, self.lesson, student, result.answers)
             for table, cells, columns, automatic in (
@@ -105,13 +114,13 @@ class Recorder:
             self.db.rollback()
             raise
 
-    def _submitted_notebook(self, student: str, time: datetime | None, flagged: bool) -> str:
+    def _submitted_notebook(self, student: str, time: datetime | None, flag: bool | None) -> str:
         self._row(students, id=student)
         submission = self._row(submissions, assignment_id=self.assignment_id, student_id=student)
         self.db.execute(submissions.update().filter_by(id=submission), {"timestamp": time})
         notebook = self._row(notebooks, assignment_id=submission, notebook_id=self.notebook_id)
-        if flagged:
-            self.db.execute(notebooks.update().filter_by(id=notebook), {"flagged": True})
+        if flag is not None:
+            self.db.execute(notebooks.update().filter_by(id=notebook), {"flagged": flag})
         return notebook
 
     def _row(self, table: Any, **key: str) -> str:

@@ -2,8 +2,9 @@
 
 import json
 import pickle
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,9 +12,9 @@ from nbgrader.api import Gradebook
 
 from bayescamp import files
 from bayescamp.course import Course
-from bayescamp.errors import CourseError
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import answers_in, grade_submission
+from bayescamp.grading.limits import ignored_settings
 from bayescamp.grading.plan import Plan, Result, Submission
 from bayescamp.grading.planning import failing_solutions, make_plan, notebooks_elsewhere, read_submission
 from bayescamp.grading.repair.reading import BOOKKEEPING
@@ -22,6 +23,7 @@ from bayescamp.lessons.cells import read_notebook
 from bayescamp.records.lessons import register
 from bayescamp.records.results import Digests, Recorder
 from bayescamp.records.standing import Summary
+from bayescamp.term.listing import some
 from bayescamp.term.settling import settle
 
 
@@ -36,6 +38,7 @@ class Outcome:
     changed: dict[str, tuple[float, float]] = field(default_factory=dict)  # the tests' points before and after
     warnings: list[str] = field(default_factory=list)
     protections: set[str] | None = None
+    troubled: dict[str, str] = field(default_factory=dict)  # why these could not be run again; their grades stand
 
 
 @dataclass
@@ -61,12 +64,28 @@ class Batch:
             outcome.warnings.append(
                 f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why."
             )
+        outcome.warnings += ignored_settings(self.course.config)
+        for part in ("autograded", "feedback"):
+            files.clear_partials(self.course.root / part, f"*/{name}")
+        lacking: dict[str, list[str]] = defaultdict(list)
         for done, (student, digests, result) in enumerate(self._results(plan, folders, recorder), 1):
-            if result:
-                self._record(plan, recorder, student, digests, result, outcome)
-            else:
+            if result is None:
                 outcome.unchanged += 1
+            elif result.try_again and recorder.has_grade_for(student, digests.files):
+                outcome.troubled[student] = result.failure
+            else:
+                self._record(plan, recorder, student, digests, result, outcome)
+                for module in result.missing_modules:
+                    lacking[module].append(student)
             self.on_progress(name, done, len(folders))
+        for module, students in sorted(lacking.items(), key=lambda entry: -len(entry[1]))[:20]:
+            outcome.warnings.append(
+                f"Answers by {some(sorted(students))} lost points for want of the module {module}. If it is allowed,"
+                " install its package and grade again."
+            )
+        if outcome.troubled:
+            names, cause = some(sorted(outcome.troubled)), min(outcome.troubled.values())
+            outcome.warnings.append(f"The work of {names} could not be run again, so its earlier grade stands. {cause}")
         outcome.summaries = settle(self.course, self.gradebook, name, self.student)
         return outcome
 
@@ -90,27 +109,16 @@ class Batch:
                         continue
                     submission = read_submission(folders[student], plan)
                 except OSError as error:
-                    yield (
-                        student,
-                        Digests("", ""),
-                        Result(failure=f"{error.filename} cannot be read: {error.strerror}."),
-                    )
+                    yield student, Digests("", ""), Result.of_trouble(f"{error.filename}: {error.strerror}")
                     continue
-                running[self.workers.executor.submit(grade_submission, packed, submission)] = (
-                    student,
-                    digests,
-                    submission,
-                )
-            for job in wait(running, return_when=FIRST_COMPLETED).done:
+                running[self.workers.submit(grade_submission, packed, submission)] = student, digests, submission
+            for job in self.workers.finished(running):
                 (student, digests, submission), result = running.pop(job), _result_of(job)
                 look_further = result.unrecognized and not submission.elsewhere
                 if look_further and (elsewhere := notebooks_elsewhere(folders[student], plan)):
                     submission = replace(submission, elsewhere=elsewhere)
-                    running[self.workers.executor.submit(grade_submission, packed, submission)] = (
-                        student,
-                        digests._replace(tests=""),
-                        submission,
-                    )
+                    again = self.workers.submit(grade_submission, packed, submission)
+                    running[again] = student, digests._replace(tests=""), submission
                 else:
                     yield student, digests, result
 
@@ -131,7 +139,8 @@ class Batch:
                 files.write(path.with_name(name), (folder / name).read_bytes())
             else:
                 path.with_name(name).unlink(missing_ok=True)
-        recorder.record(student, digests._replace(tests="") if result.try_again else digests, result, folder, earlier)
+        is_final = not result.try_again and not result.missing_modules
+        recorder.record(student, digests if is_final else digests._replace(tests=""), result, folder, earlier)
         outcome.ran.add(student)
         if before is not None and abs(before - (after := recorder.auto_score(student) or 0)) > 1e-9:
             outcome.changed[student] = before, after
@@ -146,13 +155,8 @@ class Batch:
 def _result_of(job: "Future[Result]") -> Result:
     try:
         return job.result()
-    except BrokenExecutor:
-        raise CourseError(
-            "A grading process was killed, perhaps for lack of memory. What was graded is kept: grade again, with fewer"
-            " --jobs."
-        ) from None
     except Exception as error:  # a cluster's worker that lacks Bayescamp, say
-        return Result(failure=f"The job was lost ({type(error).__name__}: {error}). Grade again.", try_again=True)
+        return Result.of_trouble(f"the job was lost: {type(error).__name__}: {error}")
 
 
 def _failure_notebook(plan: Plan, reason: str) -> str:

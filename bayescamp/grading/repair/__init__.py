@@ -1,1 +1,5 @@
-"""From whatever was handed in to a notebook that runs: `reading`, `choosing`, `retyping`, `matching`, `rebuilding`."""
+"""From whatever was handed in to today's lesson with the student's work in it.
+
+reading ─▶ choosing ─▶ matching ─┬─▶ code ─────────────┬─▶ rebuilding
+                                 └─▶ prose, pictures ──┘
+"""

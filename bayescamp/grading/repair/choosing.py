@@ -3,8 +3,8 @@
 import re
 
 from bayescamp.grading.plan import Plan, Submission
-from bayescamp.grading.repair.matching import is_blank, match
 from bayescamp.grading.repair.reading import BOOKKEEPING, Piece, Unusable, parse
+from bayescamp.grading.repair.rebuilding import repair
 from bayescamp.lessons.cells import role
 
 
@@ -29,12 +29,15 @@ def _recognized(content: bytes, plan: Plan) -> list[Piece]:
     return pieces
 
 
-def choose(submission: Submission, plan: Plan) -> tuple[list[Piece], list[str]]:
-    """The notebook to grade, and a note if it is not simply the one expected. Of several, the one with most answers."""
+def choose(submission: Submission, plan: Plan) -> tuple[str, list[Piece], list[str]]:
+    """The name and cells of the notebook to grade, and a note if it is not simply the one expected.
+
+    Of several, it is the one with most answers.
+    """
     ours = {name: data for name, data in submission.files.items() if name not in (*BOOKKEEPING, *plan.companions)}
-    problems = [
-        f"{name} is larger than the limit of {plan.limits.file_megabytes:g} MB" for name in submission.too_large
-    ]
+    too_large = f"is larger than the limit of {plan.limits.file_megabytes:g} MB"
+    clear = " (choose Edit ▸ Clear Outputs of All Cells, and save it again)"
+    problems = [f"{name} {too_large}{clear * name.endswith('.ipynb')}" for name in submission.too_large]
     found: dict[str, list[Piece]] = {}
     for name, content in sorted(ours.items()):
         try:
@@ -62,20 +65,12 @@ def choose(submission: Submission, plan: Plan) -> tuple[list[Piece], list[str]]:
         notes.append(f"Of {len(found)} copies of the lesson, {name} has the most answers in it and was graded.")
     elif name != plan.file_name:
         notes.append(f"{name} was recognized as this lesson.")
-    return found[name], notes
+    return name, found[name], notes
 
 
 def _answers_written(pieces: list[Piece], plan: Plan) -> int:
-    match(pieces, plan)
-    return len(
-        {
-            piece.place
-            for piece in pieces
-            if piece.place is not None
-            and role(plan.master[piece.place], "solution")
-            and not is_blank(piece.source, plan.handout[piece.place])
-        }
-    )
+    cells = repair(pieces, plan, {}).cells
+    return sum(role(cell, "solution") and cell["source"] not in plan.handout for cell in cells)
 
 
 def _edits(pieces: list[Piece], plan: Plan) -> int:

@@ -1,108 +1,114 @@
-"""Work out which of the lesson's cells each submitted cell stands for, from the surest sign to the weakest."""
+"""Undo merges and splits, and work out which of the lesson's cells each submitted cell stands for."""
 
 import difflib
+import re
 from collections import Counter
-from collections.abc import Callable
-from itertools import takewhile
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
-from bayescamp.grading.code import names_bound, names_left_open
 from bayescamp.grading.plan import Plan
 from bayescamp.grading.repair.reading import Piece
+from bayescamp.grading.statements import statements
 from bayescamp.lessons.cells import grade_id, role
+
+_STARTS_INDENTED = re.compile(r"(?:[ \t]*(?:#.*)?\n)*[ \t\u00a0]+[^\s#]")
+_MOST_COMPARED = 100  # cells of a notebook that are compared by likeness, or tried as halves of one
 
 
 def squeezed(source: str) -> str:
     return "".join(source.split())
 
 
-def is_blank(source: str, handed_out: str) -> bool:
-    return squeezed(source) in ("", squeezed(handed_out))
+def is_as_given(piece: Piece, plan: Plan) -> bool:
+    """Whether the cell holds what its place held in the handout."""
+    return piece.place is not None and squeezed(piece.source) == squeezed(plan.handout[piece.place])
 
 
-def asked_names(plan: Plan, place: int) -> frozenset[str]:
-    """The function or variables that the answer cell at `place` is there to define."""
-    cell = plan.master[place]
-    if cell["cell_type"] != "code" or not role(cell, "solution"):
-        return frozenset()
-    if spec := plan.specs.get(grade_id(cell) or ""):
-        return frozenset(spec.groups if spec.pencil else [spec.name])
-    return names_left_open(cell["source"])
+def stands_at(piece: Piece, place: int) -> bool:
+    """Whether this is the cell for `place`, or one of the student's own that lies where that cell belongs."""
+    return piece.place == place or (
+        piece.place is None and (piece.above in (place - 1, place) or piece.below in (place, place + 1))
+    )
 
 
-def match(pieces: list[Piece], plan: Plan) -> None:
-    """Set the `place` of every piece that has one. Copies of a cell share it."""
+def match(submitted: list[Piece], plan: Plan) -> tuple[list[Piece], bool]:
+    """The cells with their places, from the surest sign to the weakest, and whether any had to be joined."""
+    pieces = [replace(piece) for piece in submitted]
     named = {name: place for place, cell in enumerate(plan.master) if (name := grade_id(cell))}
     for piece in pieces:
         piece.place = named.get(piece.grade_id)
-    _match_by(pieces, plan, [cell.get("id", "") for cell in plan.master], lambda piece: piece.ids)
-    _match_by(pieces, plan, list(map(squeezed, plan.handout)), lambda piece: (squeezed(piece.source),))
-    for place in range(len(plan.master)):
-        _match_definition(pieces, plan, place)
-    _match_by(pieces, plan, list(map(_first_line, plan.handout)), lambda piece: (_first_line(piece.source),))
-    for place, cell in enumerate(plan.master):
-        if place and cell["cell_type"] == "markdown" and role(cell, "solution"):
-            _match_reworded(pieces, plan, place - 1)
-    for place, cell in enumerate(plan.master):
-        if grade_id(cell) and all(piece.place != place for piece in pieces):
-            _match_position(pieces, plan, place)
+    _match_by(pieces, [cell.get("id", "") for cell in plan.master], lambda piece: piece.ids)
+    given = {place: text for place, text in enumerate(plan.handout) if not role(plan.master[place], "solution")}
+    whole = {squeezed(piece.source) for piece in pieces}
+    lost = {place: text.strip() for place, text in given.items() if squeezed(text) not in whole and text.strip()}
+    pieces = [part for piece in pieces for part in _unmerged(piece, lost, plan)]
+    _match_by(pieces, list(map(squeezed, plan.handout)), lambda piece: (squeezed(piece.source),))
+    count, pieces = len(pieces), _joined(pieces, plan)
+    lost = {place: text for place, text in lost.items() if all(piece.place != place for piece in pieces)}
+    for piece in [piece for piece in pieces if piece.place is None][:_MOST_COMPARED]:
+        piece.place = next((place for place, text in lost.items() if _is_edited(piece.source, text)), None)
+    for piece, above in zip(pieces[1:], pieces):
+        piece.above = above.above if above.place is None else above.place
+    for piece, below in reversed(list(zip(pieces, pieces[1:]))):
+        piece.below = below.below if below.place is None else below.place
+    return pieces, len(pieces) < count
 
 
-def _first_line(source: str) -> str:
-    return source.strip().partition("\n")[0].strip()
-
-
-def _match_by(pieces: list[Piece], plan: Plan, keys: list[str], keys_of: Callable[[Piece], tuple[str, ...]]) -> None:
-    """Match by a key that only one of the lesson's cells has. A written answer's blank says nothing about its place."""
-    taken, counts = {piece.place for piece in pieces}, Counter(keys)
-    places = {key: place for place, key in enumerate(keys) if key and counts[key] == 1 and place not in taken}
+def _match_by(pieces: list[Piece], keys: list[str], keys_of: Callable[[Piece], tuple[str, ...]]) -> None:
+    """Match by a key that only one of the lesson's cells has. Copies of a cell share its place."""
+    counts = Counter(keys)
+    places = {key: place for place, key in enumerate(keys) if key and counts[key] == 1}
     for piece in pieces:
-        if piece.place is None and not piece.grade_id:
-            place = next((places[key] for key in keys_of(piece) if key in places), None)
-            if place is not None and (piece.kind == plan.master[place]["cell_type"] or keys[place] in piece.ids):
-                piece.place = place
+        if piece.place is None:
+            piece.place = next((places[key] for key in keys_of(piece) if key in places), None)
 
 
-def _match_definition(pieces: list[Piece], plan: Plan, place: int) -> None:
-    """An answer that is missing or blank in its own cell may have been written in a new one."""
-    names = asked_names(plan, place)
-    if names and all(is_blank(piece.source, plan.handout[place]) for piece in pieces if piece.place == place):
-        for piece in reversed(pieces):
-            if piece.place is None and piece.kind == "code" and names & names_bound(piece.source):
-                piece.place = place
-                return
+def _unmerged(piece: Piece, lost: dict[int, str], plan: Plan) -> Iterator[Piece]:
+    """Cut a cell around each of the lesson's cells that stands whole in it, and nowhere by itself."""
+    for place, text in lost.items() if not is_as_given(piece, plan) else ():
+        kind = plan.master[place]["cell_type"]
+        before, found, after = f"\n{piece.source}\n".partition(f"\n{text}" + "\n" * (kind == "code"))
+        if found:
+            del lost[place]
+            keeps_place = piece.place is not None and role(plan.master[piece.place], "solution")
+            own = replace(piece, place=piece.place if keeps_place else None, outputs=None)
+            yield from _unmerged(replace(own, source=before[1:] + "\n"), lost, plan) if before.strip() else ()
+            yield replace(piece, kind=kind, source=text, place=place)
+            yield from _unmerged(replace(own, source=after.lstrip("\n")[:-1]), lost, plan) if after.strip() else ()
+            return
+    yield piece
 
 
-def _match_reworded(pieces: list[Piece], plan: Plan, place: int) -> None:
-    """A written answer is found by its question, which may have been edited since it was handed out."""
-    if all(piece.place != place for piece in pieces):
-        strays = [piece for piece in pieces if piece.place is None and piece.kind == "markdown" and not piece.grade_id]
-        if question := next((piece for piece in strays[:100] if _alike(piece.source, plan.handout[place])), None):
-            question.place = place
+def _joined(pieces: list[Piece], plan: Plan) -> list[Piece]:
+    """Give each cell that is only the rest of a statement back to the nearest cell that ends in its beginning."""
+    own = [piece for piece in pieces if not is_as_given(piece, plan) and statements(piece.source)][:_MOST_COMPARED]
+    for rest in list(own):
+        at = own.index(rest)
+        starts = [start for start in (*reversed(own[:at]), *own[at + 1 :]) if statements(start.source)[-1].is_open]
+        fits = {start: fit for start in starts if (fit := _fit(start.source, rest.source))}
+        if fits:
+            start = max(fits, key=lambda start: (fits[start], start.place == rest.place is not None))
+            start.source += f"\n{rest.source}"
+            start.place = rest.place if start.place is None else start.place
+            own.remove(rest)
+            pieces.remove(rest)
+    return pieces
 
 
-def strays_from(pieces: list[Piece], position: int, step: int) -> list[Piece]:
-    """The unmatched cells that follow (step 1) or precede (step -1) the one at `position`, in the notebook's order."""
-    beside = pieces[position + 1 :] if step > 0 else pieces[:position][::-1]
-    return list(takewhile(lambda piece: piece.place is None, beside))[::step]
+def _fit(start: str, rest: str) -> int:
+    """2 if joining the two mends something, 1 if `rest` is more of the block that `start` leaves open, or else 0."""
+    is_cut, indented = statements(start)[-1].kind == "broken", bool(_STARTS_INDENTED.match(rest))
+    if not (indented or is_cut or statements(rest)[0].kind == "broken"):
+        return 0
+    apart, together = _broken_lines(start) + _broken_lines(rest), _broken_lines(f"{start}\n{rest}")
+    return 2 if together < apart else int(indented and (together == apart or _broken_lines(rest) == 0 and is_cut))
 
 
-def _match_position(pieces: list[Piece], plan: Plan, place: int) -> None:
-    """Look in the gap after the cell that should come before, or else before the one that should come after."""
-    cell, places = plan.master[place], [piece.place for piece in pieces]
-    if place - 1 in places:
-        gap = strays_from(pieces, places.index(place - 1), 1)
-    elif place + 1 in places:
-        gap = strays_from(pieces, places.index(place + 1), -1)[::-1]
-    else:
-        return
-    gap = [piece for piece in gap if piece.kind == cell["cell_type"] and not piece.grade_id and not piece.explores]
-    if not role(cell, "solution"):
-        gap = [piece for piece in gap if _alike(piece.source, plan.handout[place])]
-    elif asked_names(plan, place):
-        return  # it would have been found by what it defines
-    if gap:
-        gap[0].place = place
+def _broken_lines(source: str) -> int:
+    return sum(one.text.count("\n") + 1 for one in statements(source) if one.kind == "broken")
 
 
-def _alike(one: str, other: str) -> bool:
-    return difflib.SequenceMatcher(None, one[:2000], other[:2000]).ratio() > 0.7
+def _is_edited(source: str, given: str) -> bool:
+    """Whether a cell is the lesson's, though the student or a later version of the lesson has changed its words."""
+    matcher = difflib.SequenceMatcher(None, source.split()[:400], given.split()[:400], autojunk=False)
+    return matcher.quick_ratio() > 0.7 and matcher.ratio() > 0.7

@@ -7,7 +7,6 @@ from typing import Any
 from bayescamp.grading.outputs import text_of
 
 _MOST_CELLS = 2000
-_ATTACHMENT_TYPES = ("image/png", "image/jpeg", "image/gif")
 BOOKKEEPING = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own files in a submission's folder
 
 
@@ -17,7 +16,7 @@ class Unusable(Exception):
 
 @dataclass(eq=False)
 class Piece:
-    """A submitted cell. `place` is the position of the lesson's cell that it stands for, once that is known."""
+    """A submitted cell. `matching` sets the places, which are positions among the lesson's cells."""
 
     kind: str
     source: str
@@ -26,7 +25,9 @@ class Piece:
     explores: bool = False
     outputs: Any = None
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
-    place: int | None = None
+    place: int | None = None  # of the cell that this one stands for
+    above: int = -1  # of the nearest cell above that has a place
+    below: int | None = None  # and of the nearest below
 
 
 def parse(content: bytes) -> list[Piece]:
@@ -64,14 +65,14 @@ def _within(value: Any, *keys: str) -> Any:
 def _piece(cell: dict[str, Any]) -> Piece:
     tags, attachments = _within(cell, "metadata", "tags"), cell.get("attachments")
     return Piece(
-        kind="code" if cell.get("cell_type") == "code" else "markdown",
+        kind=cell["cell_type"] if cell.get("cell_type") in ("code", "raw") else "markdown",
         source=text_of(cell.get("source", cell.get("input"))),
         grade_id=text_of(_within(cell, "metadata", "nbgrader", "grade_id")),
         ids=(text_of(cell.get("id")), text_of(_within(cell, "metadata", "id"))),  # the second is Colab's
         explores=isinstance(tags, list) and "explore" in tags,
         outputs=cell.get("outputs"),
         attachments={
-            name: {kind: text_of(data[kind]) for kind in _ATTACHMENT_TYPES if kind in data}
+            name: {kind: text_of(content) for kind, content in data.items() if kind.startswith("image/")}
             for name, data in (attachments.items() if isinstance(attachments, dict) else ())
             if isinstance(data, dict)
         },

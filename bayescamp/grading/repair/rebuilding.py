@@ -1,157 +1,157 @@
-"""Make today's lesson out of the matched cells: the student's answers and own cells, and the lesson's tests."""
+"""Make today's lesson out of the matched cells: its cells in its order, with the student's answers and own cells."""
 
 import copy
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
-from bayescamp.grading.code import modules_imported, names_bound
 from bayescamp.grading.outputs import clean_outputs
 from bayescamp.grading.plan import Cell, Plan
-from bayescamp.grading.repair.matching import asked_names, is_blank, match, squeezed, strays_from
+from bayescamp.grading.repair.code import Code
+from bayescamp.grading.repair.matching import is_as_given, match, squeezed, stands_at
+from bayescamp.grading.repair.pictures import pinned
+from bayescamp.grading.repair.prose import ELSEWHERE, Prose, Writing
 from bayescamp.grading.repair.reading import Piece
-from bayescamp.grading.repair.retyping import retype
+from bayescamp.grading.statements import is_python, statements
 from bayescamp.lessons.cells import grade_id, role, tagged
 
+_ABSENT = "Not in the notebook, which may be from an earlier version of the lesson"
+_MOVED = "Taken from a cell that is not marked as the answer's"
+_MENDED = "Taken from a cell that does not run as it stands"
+_COPIED = "Copied, and graded as a run from the top leaves it"
+_GATHERED = "Gathered from the cells beside it"
+_ELSEWHERE = "Text from elsewhere in the notebook goes to the marker with"
 
-def repair(pieces: list[Piece], plan: Plan) -> tuple[list[Cell], list[str]]:
-    """The cells to run, each of nbgrader's exactly once, and what had to be done to get them, in words."""
-    pieces, retyped = retype(pieces)
-    match(pieces, plan)
-    mending = _Mending(pieces, plan)
+
+@dataclass(frozen=True)
+class Repaired:
+    """`places` has the place in the lesson of each of the `cells`, and None for one of the student's own."""
+
+    cells: list[Cell]
+    places: list[int | None]
+    code: Code
+    notes: list[str]
+
+
+def repair(submitted: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> Repaired:
+    pieces, joined = match(submitted, plan)
+    code = Code(pieces, plan, files)
+    mending = _Mending(pieces, plan, files)
+    for place in plan.asked:
+        mending.take_code(place, code)
+    prose = Prose(pieces, plan, set(mending.used))
+    for place, writing in prose.answers().items():
+        mending.take_writing(place, writing, prose.texts)
     for place, cell in enumerate(plan.master):
-        if role(cell, "solution"):
-            mending.settle_answer(place)
-    for place, cell in enumerate(plan.master):
-        if grade_id(cell) and not role(cell, "solution"):
-            mending.restore(place)
+        if not role(cell, "solution"):
+            mending.restore(place, submitted)
     known = {grade_id(cell) for cell in plan.master}
-    for name in dict.fromkeys(piece.grade_id for piece in pieces if piece.grade_id and piece.grade_id not in known):
-        mending.note("No longer part of the lesson", name[:50])
-    cells = [_cell(piece, plan, number) for number, piece in enumerate(mending.pieces)]
-    return cells, retyped + [f"{what}: {', '.join(names)}." for what, names in mending.notes.items()]
+    for piece in pieces:
+        if piece.grade_id and piece.grade_id not in known and piece.place is None:
+            mending.notes["No longer part of the lesson"][piece.grade_id[:50]] = None
+
+    notes = [f"{what}: {', '.join(list(names)[:30])}." for what, names in mending.notes.items()]
+    order = [piece.place for piece in pieces if piece.place is not None and grade_id(plan.master[piece.place])]
+    notes += ["Cells that had been moved were put back in order."] * (order != sorted(order))
+    notes += ["A cell that was split inside a statement was joined again."] * joined
+    final = mending.in_order()
+    cells = [_cell(piece, plan, number) for number, piece in enumerate(final)]
+    return Repaired(cells, [piece.place for piece in final], code, notes)
 
 
 class _Mending:
-    def __init__(self, pieces: list[Piece], plan: Plan) -> None:
-        self.pieces, self.plan = list(pieces), plan
-        self.notes: dict[str, list[str]] = {}
-        self.asked = frozenset().union(*(asked_names(plan, place) for place in range(len(plan.master))))
+    """Fills each of the lesson's places with one cell. The submitted cells that are not `used` for that are kept."""
 
-    def note(self, what: str, name: str) -> None:
-        if name not in self.notes.setdefault(what, []):
-            self.notes[what].append(name)
+    def __init__(self, pieces: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> None:
+        self.pieces, self.plan, self.files = pieces, plan, files
+        self.positions = {piece: at for at, piece in enumerate(pieces)}
+        self.filled: dict[int, tuple[int, Piece]] = {}  # with the position that the cell was taken from
+        self.used: list[Piece] = []
+        self.notes: dict[str, dict[str, None]] = defaultdict(dict)
 
-    def _positions(self, places: range, code_only: bool = False) -> list[int]:
-        """Where the cells for these places are. With `code_only`, just those that answers and tests may rely on."""
-        return [
-            position
-            for position, piece in enumerate(self.pieces)
-            if piece.place is not None
-            and piece.place in places
-            and not (code_only and (piece.kind != "code" or tagged(self.plan.master[piece.place], "explore")))
-        ]
+    def _note(self, what: str, place: int) -> None:
+        self.notes[what][grade_id(self.plan.master[place]) or f"cell {place + 1}"] = None
 
-    def _insert(self, place: int, piece: Piece) -> None:
-        """Before the first of the cells that come later in the lesson."""
-        later = self._positions(range(place + 1, len(self.plan.master)))
-        self.pieces.insert(min(later, default=len(self.pieces)), piece)
-
-    def settle_answer(self, place: int) -> None:
-        """Leave exactly one cell at `place`. Other copies that hold code stay, and run, as the student's own cells."""
-        cell, blank = self.plan.master[place], self.plan.handout[place]
-        name, kind = grade_id(cell) or "", cell["cell_type"]
-        copies = [piece for piece in self.pieces if piece.place == place]
-        written = [piece for piece in copies if not is_blank(piece.source, blank)]
-        defining = [piece for piece in written if asked_names(self.plan, place) & names_bound(piece.source)]
-        kept = (defining or written or copies or [Piece(kind, blank, name, place=place)])[-1]
-        if not copies:
-            self._insert(place, kept)
-            self.note("Not in the notebook, which may be from an earlier version of the lesson", name)
-        elif kept.grade_id != name:
-            self.note("Found again without nbgrader's metadata", name)
-        elif len(copies) > 1:
-            self.note("Copied, and graded as a run from the top leaves it", name)
-        for piece in copies:
-            if piece.kind != kind:
-                piece.kind = kind
-                self.note("Changed back to its own type of cell", name)
-            if piece is not kept:
-                piece.place = None
-                if piece not in written:
-                    self.pieces.remove(piece)
-        if kind == "markdown":
-            self._gather_writing(kept, place, name)
-        if is_blank(kept.source, blank):
-            kept.source = blank
-
-    def _gather_writing(self, answer: Piece, place: int, name: str) -> None:
-        """A written answer may spill into new cells beside its own, or have been typed under the question."""
-        position, blank = self.pieces.index(answer), self.plan.handout[place]
-        before, after = strays_from(self.pieces, position, -1), strays_from(self.pieces, position, 1)
-        question = next((piece for piece in self.pieces if piece.place == place - 1), None)
-        # A cell that only looks new may be the lesson's own text from an earlier version.
-        before = before if question else []
-        after = after if any(piece.place == place + 1 for piece in self.pieces) else []
-        parts = [
-            piece
-            for piece in (*before, answer, *after)
-            if piece.kind == "markdown" and not is_blank(piece.source, blank)
-        ]
-        parts = parts or self._merged_writing(place)
-        if parts and parts != [answer]:
-            answer.source = "\n\n".join(dict.fromkeys(part.source for part in parts))
-            for part in parts:
-                answer.attachments |= part.attachments
-            self.pieces = [piece for piece in self.pieces if piece is answer or piece not in parts]
-            self.note("Gathered from the cells beside it", name)
-
-    def _merged_writing(self, place: int) -> list[Piece]:
-        """What stands under the question in the question's cell, or on top of the lesson's next cell of text."""
-        found = []
-        for piece in self.pieces:
-            if piece.place is not None and abs(piece.place - place) == 1 and piece.kind == "markdown":
-                text, given = piece.source.strip(), self.plan.handout[piece.place].strip()
-                added = text.removeprefix(given) if piece.place < place else text.removesuffix(given)
-                if added != text and not is_blank(added, self.plan.handout[place]):
-                    found.append(Piece("markdown", added.strip()))
-        return found
-
-    def restore(self, place: int) -> None:
-        """Put a test or another read-only cell back as the lesson has it, and where it can do its work."""
+    def _fill(self, place: int, sources: list[Piece], texts: list[str]) -> Piece:
         cell = self.plan.master[place]
-        name, is_test = grade_id(cell) or "", role(cell, "grade")
-        fresh = Piece(cell["cell_type"], cell["source"], name, place=place)
-        copies = [piece for piece in self.pieces if piece.place == place]
-        intact = [piece for piece in copies if squeezed(piece.source) == squeezed(self.plan.handout[place])]
-        if copies:
-            self.pieces.insert(self.pieces.index(copies[0]) + is_test, fresh)
-        for piece in copies:
-            piece.place = None
-            if piece in intact or not self._holds_work(piece, is_test):
-                self.pieces.remove(piece)
-        if not copies or not self._is_in_order(fresh, place, is_test):
-            self._reposition(fresh, place, is_test)
-        elif len(copies) == len(intact) == 1 and copies[0].kind == fresh.kind:
-            return
-        self.note("Restored", name)
+        piece = Piece(cell["cell_type"], "\n\n".join(dict.fromkeys(texts)) or self.plan.handout[place], place=place)
+        self.filled[place] = max(map(self.positions.__getitem__, sources), default=-1), piece
+        self.used += [source for source in sources if source.place in (None, place)]
+        if not sources and not any(stands_at(other, place) and self._is_blank(other, place) for other in self.pieces):
+            self._note(_ABSENT, place)
+        if any(source.grade_id != grade_id(cell) for source in sources[-1:]):
+            self._note(_MOVED, place)
+        return piece
 
-    def _holds_work(self, piece: Piece, is_test: bool) -> bool:
-        """What a student added to a read-only cell is kept as a cell of their own, if an answer may need it."""
-        needed = not is_test or bool(self.asked & names_bound(piece.source) or modules_imported(piece.source))
-        return piece.kind == "code" and needed
+    def _is_blank(self, piece: Piece, place: int) -> bool:
+        return squeezed(piece.source) in ("", squeezed(self.plan.handout[place]))
 
-    def _is_in_order(self, piece: Piece, place: int, is_test: bool) -> bool:
-        position = self.pieces.index(piece)
-        earlier = self._positions(range(place), code_only=True)
-        later = self._positions(range(place + 1, len(self.plan.master)), code_only=True)
-        after_its_answer = position > max(earlier, default=-1)
-        return position < min(later, default=len(self.pieces)) and (after_its_answer or not is_test)
+    def take_code(self, place: int, code: Code) -> None:
+        """The cells that hold the definitions that count; without any, whatever stands where the answer belongs."""
+        written = [piece for piece in self.pieces if stands_at(piece, place) and not self._is_blank(piece, place)]
+        own = [piece for piece in written if piece.place == place]
+        sources = sorted({step.piece for step in code.definitions(place).values()}, key=self.positions.__getitem__)
+        if not sources or role(self.plan.master[place], "grade"):  # a marker must see all of it
+            is_gone = all(piece.place != place for piece in self.pieces) or role(self.plan.master[place], "grade")
+            others = own or [piece for piece in written if piece.kind == "code" and is_gone]
+            sources = sorted({*sources, *others}, key=self.positions.__getitem__)
+        self._fill(place, sources, list(map(_as_code, sources)))
+        if sum(piece.place == place for piece in self.pieces) > 1:
+            self._note(_COPIED, place)
+        for piece in sources:
+            has_code = any(one.kind != "broken" for one in statements(piece.source))
+            if piece.kind != "code" or (has_code and not is_python(piece.source)):
+                self._note(_MENDED, place)
 
-    def _reposition(self, piece: Piece, place: int, is_test: bool) -> None:
-        if piece in self.pieces:
-            self.pieces.remove(piece)
-        if is_test and (earlier := self._positions(range(place), code_only=True)):
-            self.pieces.insert(max(earlier) + 1 + len(strays_from(self.pieces, max(earlier), 1)), piece)
-        else:
-            self._insert(place, piece)
+    def take_writing(self, place: int, writing: Writing, texts: dict[Piece, str]) -> None:
+        sources = sorted(writing.own + writing.beside, key=self.positions.__getitem__)
+        parts = {
+            source: pinned(texts[source], source.attachments, self.files) for source in sources + writing.elsewhere
+        }
+        words = [parts[source][0] for source in sources]
+        if writing.elsewhere:
+            words += [ELSEWHERE, *(parts[source][0] for source in writing.elsewhere)]
+            self._note(_ELSEWHERE, place)
+        piece = self._fill(place, sources, words)
+        piece.attachments = {name: forms for _, pictures in parts.values() for name, forms in pictures.items()}
+        if len(sources) > 1:
+            self._note(_GATHERED, place)
+        if any(source.kind != piece.kind for source in sources):
+            self._note("Changed back to text", place)
+
+    def restore(self, place: int, submitted: list[Piece]) -> None:
+        """A test, or other code that answers rely on, is put back as the lesson has it. Other cells may be edited."""
+        cell, copies = self.plan.master[place], [piece for piece in self.pieces if piece.place == place]
+        fresh = Piece(cell["cell_type"], cell["source"], place=place)
+        if grade_id(cell) or (cell["cell_type"] == "code" and not tagged(cell, "explore")):
+            as_given = fresh.kind, self.plan.handout[place].split()
+            is_intact = any((piece.kind, piece.source.split()) == as_given for piece in submitted)
+            if not is_intact or not all(is_as_given(piece, self.plan) for piece in copies):
+                self._note("Restored", place)
+        elif copies and copies[0].kind == fresh.kind:
+            fresh = copies[0]
+            self.used.append(fresh)
+        # What a student changed in a test comes before the test, and in any other cell after the lesson's version.
+        self.filled[place] = len(self.pieces) if role(cell, "grade") else -1, fresh
+
+    def in_order(self) -> list[Piece]:
+        """Each of the student's own cells follows the cell of the lesson that it followed."""
+        used, given = set(self.used), {squeezed(text) for text in self.plan.handout}
+        entries = [((place, at), piece) for place, (at, piece) in self.filled.items()]
+        for at, piece in enumerate(self.pieces):
+            if piece not in used and squeezed(piece.source) not in given:
+                after = piece.above if piece.place is None else piece.place
+                follows_test = piece.place is None and after >= 0 and role(self.plan.master[after], "grade")
+                entries.append(((after, at + len(self.pieces) * follows_test), replace(piece, place=None)))
+        return [piece for _, piece in sorted(entries, key=lambda entry: entry[0])]
+
+
+def _as_code(piece: Piece) -> str:
+    """A code cell stays as it was written. Of any other, the code is taken."""
+    found = statements(piece.source)
+    if piece.kind == "code" or all(one.kind != "broken" for one in found):
+        return piece.source
+    return "\n".join(one.text for one in found if one.kind != "broken" or one.binds) or piece.source
 
 
 def _cell(piece: Piece, plan: Plan, number: int) -> Cell:
@@ -161,6 +161,8 @@ def _cell(piece: Piece, plan: Plan, number: int) -> Cell:
     cell: Cell = {"cell_type": piece.kind, "id": f"cell-{number}", "metadata": metadata, "source": piece.source}
     if piece.kind == "code":
         cell |= {"execution_count": None, "outputs": clean_outputs(piece.outputs) if tagged(cell, "explore") else []}
-    elif attachments := piece.attachments or (original or {}).get("attachments"):
-        cell["attachments"] = attachments
+    elif original and "attachments" in original and not piece.attachments:
+        cell["attachments"] = original["attachments"]
+    elif piece.attachments:
+        cell["source"], cell["attachments"] = pinned(piece.source, piece.attachments, {})
     return cell

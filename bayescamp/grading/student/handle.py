@@ -11,19 +11,24 @@ from pathlib import Path
 
 import psutil
 
-from bayescamp.grading.limits import OUT_OF_MEMORY, Limits
+from bayescamp.grading.limits import OUT_OF_MEMORY, Limits, Trouble
 from bayescamp.grading.student.launch import Launcher, family_of
+from bayescamp.grading.student.stopwatch import TICK_SECONDS, Stopwatch
 from course_lib.checking.plain import Json
 
 _LARGEST_REPLY = 30_000_000
 _MOST_PROCESSES = 50
 _START_SECONDS = 120
 _GRACE_SECONDS = 1
-_WATCH_SECONDS = 0.1
+_SLOWEST_MACHINE = 50  # times slower than an idle one; beyond that, the submission waits for the next run
 
 
 class Stopped(Exception):
     """The student's code did not finish. The message completes "Your code …"."""
+
+
+class Killed(Stopped):
+    """The process was ended by a signal that the grader did not send."""
 
 
 class StudentProcess:
@@ -31,12 +36,13 @@ class StudentProcess:
         self._started, self._limits = launcher.start(), limits
         self._talker = ThreadPoolExecutor(1)  # a pipe has no time-out that works everywhere
         self.alive = True
+        self.seconds_had = 0.0
         self.protections: list[str] = []
         try:
             terms = {"workspace": str(workspace), "megabytes": limits.memory_megabytes, "seconds": seconds}
             self.protections = self.ask(terms, _START_SECONDS)["protections"]
         except Stopped as stop:  # no student's code has run yet
-            raise RuntimeError(f"a process for the student's code could not be started (it {stop})") from None
+            raise Trouble(f"a process for the student's code could not be started (it {stop})") from None
 
     def ask(self, request: Json, seconds: float) -> Json:
         """The reply, or `Stopped`. The process lives on if an interrupt was enough."""
@@ -50,7 +56,9 @@ class StudentProcess:
                 self.end()
             raise Stopped(late)
         if (reply := exchange.result()) is None:
-            raise Stopped("used too much memory" if self.end() == OUT_OF_MEMORY else "made Python exit or crash")
+            if (code := self.end()) == OUT_OF_MEMORY:
+                raise Stopped("used too much memory")
+            raise (Killed if -code in (9, signal.SIGTERM) else Stopped)("made Python exit or crash")
         return reply
 
     def _exchange(self, request: Json) -> Json:
@@ -63,17 +71,25 @@ class StudentProcess:
         return reply if isinstance(reply, dict) else None
 
     def _finishes(self, exchange: "Future[Json]", seconds: float) -> bool:
-        deadline = time.monotonic() + seconds
-        while not wait([exchange], _WATCH_SECONDS).done:
-            if excess := self._excess():
-                self.end()
-                raise Stopped(excess)
-            if time.monotonic() > deadline:
-                return False
-        return True
+        watch, start = Stopwatch(), time.monotonic()
+        try:
+            while not wait([exchange], TICK_SECONDS).done:
+                family = family_of(self._started.pid)
+                watch.read(family)
+                if excess := self._excess(family):
+                    self.end()
+                    raise Stopped(excess)
+                if watch.had > seconds and not exchange.done():
+                    return False
+                if watch.watched > _SLOWEST_MACHINE * seconds:
+                    self.end()
+                    raise Trouble("the machine is too busy to give the student's code its time")
+            return True
+        finally:
+            self.seconds_had += watch.had + min(time.monotonic() - start, TICK_SECONDS)
 
-    def _excess(self) -> str:
-        family, used = family_of(self._started.pid), 0
+    def _excess(self, family: list[psutil.Process]) -> str:
+        used = 0
         for member in family:
             with contextlib.suppress(psutil.Error):
                 used += member.memory_info().rss

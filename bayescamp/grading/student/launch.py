@@ -53,7 +53,13 @@ class Launcher:
         self.scratch = Path(tempfile.mkdtemp(prefix="bayescamp-")).resolve()
         home = str(Path(bayescamp.__file__).resolve().parents[1])
         path = [entry for entry in sys.path if entry and entry not in secrets and entry != os.getcwd()]
-        self._settings = {"preload": preload, "secrets": secrets, "scratch": str(self.scratch), "path": [*path, home]}
+        self._settings: dict[str, Any] = {
+            "preload": preload,
+            "secrets": secrets,
+            "scratch": str(self.scratch),
+            "path": [*path, home],
+        }
+        self._settings["grader"] = os.getpid()  # not always the parent: on Windows, a venv's launcher stands between
         self._server: subprocess.Popen[bytes] | None = None
         atexit.register(self.close)
 

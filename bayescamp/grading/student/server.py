@@ -17,7 +17,7 @@ import tempfile
 import threading
 import time
 from pathlib import Path
-from typing import Any, BinaryIO, NoReturn
+from typing import BinaryIO, NoReturn
 
 import numpy as np
 import psutil
@@ -33,6 +33,8 @@ from course_lib.checking.plain import Json
 
 def main(settings: Json) -> None:
     """With a `control` socket, fork a process for each request. Without, be that process, on the standard streams."""
+    if sys.platform != "win32":  # the thread that started this may have been holding interrupts back
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     shell = make_shell()
     platform_modules = ["landlock", "seccomp"] if sys.platform == "linux" else []
     for name in [*settings["preload"], *(f"bayescamp.grading.confinement.{name}" for name in platform_modules)]:
@@ -40,7 +42,7 @@ def main(settings: Json) -> None:
             importlib.import_module(name)
     readable = readable_paths(settings["secrets"])
     if "control" not in settings:
-        _work(shell, readable, os.dup(0), os.dup(1), grader=psutil.Process().parent())
+        _work(shell, readable, os.dup(0), os.dup(1), grader=settings["grader"])
     shell.run("pass", testing=False)  # what the first cell sets up is then set up once for all
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
     gc.freeze()  # or each child's collector would copy every page
@@ -71,7 +73,7 @@ def _fork_on_request(shell: Shell, readable: list[tuple[str, bool]], control: so
             control.sendall(b"%16d" % code)
 
 
-def _work(shell: Shell, readable: list[tuple[str, bool]], incoming: int, outgoing: int, grader: Any = None) -> NoReturn:
+def _work(shell: Shell, readable: list[tuple[str, bool]], incoming: int, outgoing: int, grader: int = 0) -> NoReturn:
     code = 1
     try:
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -82,7 +84,7 @@ def _work(shell: Shell, readable: list[tuple[str, bool]], incoming: int, outgoin
         workspace = _settle_in(Path(terms["workspace"]))
         protections = confine(workspace, readable, terms["megabytes"], terms["seconds"])
         if grader:  # only now: Landlock and seccomp bind the threads that start after them
-            threading.Thread(target=_leave_with, args=[grader.pid], daemon=True).start()
+            threading.Thread(target=_leave_with, args=[grader], daemon=True).start()
         _send(replies, {"protections": protections})
         _answer_requests(shell, workspace, requests, replies)
         code = 0
@@ -110,7 +112,7 @@ def _leave_with(grader: int) -> None:
 
 
 def _answer_requests(shell: Shell, workspace: Path, requests: BinaryIO, replies: BinaryIO) -> None:
-    me, leave = os.getpid(), os._exit
+    me, leave, names_at_start = os.getpid(), os._exit, dict(shell.user_ns)
     while line := requests.readline():
         request = json.loads(line)
         with contextlib.suppress(OSError):
@@ -120,6 +122,10 @@ def _answer_requests(shell: Shell, workspace: Path, requests: BinaryIO, replies:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             if "source" in request:
                 reply = {"outputs": shell.run(request["source"], request["testing"])}
+            elif "forget" in request:
+                shell.user_ns.clear()
+                shell.user_ns.update(names_at_start)
+                reply = {}
             else:
                 reply = answer(shell.user_ns, request)
             signal.signal(signal.SIGINT, signal.SIG_IGN)

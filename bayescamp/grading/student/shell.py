@@ -150,6 +150,7 @@ def _error_output(error: BaseException) -> Json:
 def make_shell() -> Shell:
     config = Config({"HistoryManager": {"enabled": False}})
     shell = Shell.instance(config=config, displayhook_class=_Hook, display_pub_class=_Publisher)
+    shell.db = {}  # `%cd` and `%store` would write to IPython's profile, which a confined process cannot
     timeit = shell.find_line_magic("timeit")
 
     def time_once(line: str, cell: str | None = None) -> Any:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,8 @@ from nbgrader.api import Gradebook
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.grading.repair.pictures import picture_files
+from bayescamp.grading.repair.reading import parse
 from bayescamp.records.folders import own_part
 from bayescamp.records.marks import answer_digest
 from bayescamp.records.results import Recorder
@@ -19,6 +22,8 @@ from bayescamp.records.sheets import content_of, grades_given, keep_file, keep_r
 from bayescamp.records.standing import Item, Ledger
 from bayescamp.term.listing import some
 from bayescamp.term.marking.sheets import Line, make_code, overflows, plain, workbook
+
+_PICTURE = re.compile(r"attachment:(picture-\w+\.\w+)")
 
 
 @dataclass(frozen=True)
@@ -73,13 +78,14 @@ def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, 
         names = some(stale, 5)
         raise CourseError(f"Bayescamp has not graded the latest work of {names}. Run `bayescamp grade {lesson}` first.")
     try:
-        sheets = []
+        sheets, illustrated = [], []
         for cell, by_student in answers.found.items():
             wanted = [
                 answer
                 for student, answer in by_student.items()
                 if student not in answers.excused and (answer.item.answer.strip() or answer.item.score is None)
             ]
+            illustrated += [answer for answer in wanted if _PICTURE.search(answer.item.answer)]
             for number, lines in enumerate(_share_out(_groups(db, course.seed, lesson, wanted), markers), 1):
                 part, points = wanted[0].item.part, wanted[0].item.points
                 name = f"{lesson}-{cell}{f'-marker{number}' * (markers > 1)}.xlsx"
@@ -96,7 +102,29 @@ def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, 
         files.write(sheet.path, sheet.content)
     for line in (line for sheet in sheets for line in sheet.lines if overflows(line.answer)):
         files.update(out / f"{line.code}.txt", plain(line.answer))
+    for answer in illustrated:
+        _write_pictures(course, lesson, answer, out)
     return sheets
+
+
+def _write_pictures(course: Course, lesson: str, answer: Answer, out: Path) -> None:
+    """Put an answer's pictures beside the sheets. They are kept in the graded notebook."""
+    graded = course.root / "autograded" / answer.student / lesson / course.solution(lesson).name
+    for cell in parse(graded.read_bytes()):
+        for name, content in picture_files(cell.attachments) if cell.grade_id == answer.item.part.cell else ():
+            files.update(out / name, content)
+
+
+def _shown(answer: str) -> str:
+    """An answer as its row shows it, under a line that names the files of its pictures."""
+    names = dict.fromkeys(_PICTURE.findall(answer))
+    where = [
+        "[A picture of a kind that only the submitted notebook shows]\n"
+        if name.endswith(".other")
+        else f"[Open the picture {name}, beside this sheet]\n"
+        for name in names
+    ]
+    return "".join(where) + answer
 
 
 def _groups(db: Any, seed: str, lesson: str, answers: list[Answer]) -> list[list[Line]]:
@@ -119,7 +147,7 @@ def _groups(db: Any, seed: str, lesson: str, answers: list[Answer]) -> list[list
             }
             code = make_code(json.dumps([seed, pinned]))
             keep_row(db, code, pinned)
-            lines.append(Line(code, same[0].item.answer, len(same), mark, comment))
+            lines.append(Line(code, _shown(same[0].item.answer), len(same), mark, comment))
         groups.append(sorted(lines, key=lambda line: line.code))
     return groups
 

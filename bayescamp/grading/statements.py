@@ -1,0 +1,246 @@
+"""Cut any text into Python statements, and tell what each defines, reads and changes, without running it.
+
+The text may be a cell with a syntax error in it, or Markdown with a function in the middle. What is not Python becomes
+a `broken` statement, and takes nothing else with it.
+"""
+
+import ast
+import builtins
+import re
+import symtable
+import warnings
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from bayescamp.lessons.cells import bound_names
+
+# The parser runs in the grader's own process, so the text and the work spent on it are bounded.
+_LONGEST = 200_000
+_MOST_ATTEMPTS = 2000
+
+_PROMPT = re.compile(r"^(?:>>> |\.\.\. |%time(?:it)? )", re.MULTILINE)
+_RUN = re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.MULTILINE)
+_MAGIC = re.compile(r"^([ \t]*)[%!](?![\s=\[]).*", re.MULTILINE)
+_ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
+_OPENS_BLOCK = re.compile(r"\s*(def|class|for|while|if|try|with|async)\b")
+_STAYS_IN_BLOCK = re.compile(r"\s*(#|$|(else|elif|except|finally)\b)")
+_UNFINISHED = re.compile("never closed|triple-quoted|unexpected EOF")
+_LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
+_CHANGING_METHOD = re.compile("fit|pop|setdefault")  # these change their object although their result is used
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+
+Names = frozenset[str]
+Kind = Literal["function", "import", "data", "inert", "broken"]
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    """One top-level statement. A `function` is anything made to be called; `data` is any other that does something."""
+
+    text: str
+    kind: Kind
+    binds: Names = frozenset()
+    reads: Names = frozenset()  # as the statement runs
+    reads_later: Names = frozenset()  # when what it defines is called
+    changes: Names = frozenset()
+    changes_later: Names = frozenset()
+    calls: Names = frozenset()
+    dotted: Names = frozenset()  # the names that stand before a dot
+    module: str = ""
+    is_stub: bool = False  # `x = ...`, or a function with nothing in it
+    is_open: bool = False  # a block that indented lines in another cell could continue
+
+
+@lru_cache(maxsize=1000)
+def statements(source: str) -> tuple[Statement, ...]:
+    if len(source) > _LONGEST:
+        return (_broken(source),)
+    source = _RUN.sub(r"from \1 import *", _PROMPT.sub("", source))
+    if not isinstance(tree := _parse(source), str):
+        return tuple(_each(tree, source))
+    return tuple(_one_by_one(source.translate(_ODD_SPACES).split("\n")))
+
+
+def is_python(source: str) -> bool:
+    """Whether the cell would start to run as it stands."""
+    return len(source) > _LONGEST or not isinstance(_parse(source.strip("\n").lstrip(" \t")), str)
+
+
+def _parse(text: str) -> ast.Module | str:
+    """The tree, with IPython's own lines as `pass`, or what is wrong with the text."""
+    problem = ""
+    for form in dict.fromkeys((text, _MAGIC.sub(r"\1pass", text))):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(form)
+        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+            problem = str(error)
+    return problem
+
+
+def _one_by_one(lines: list[str]) -> Iterator[Statement]:
+    start = attempts = 0
+    while start < len(lines) and attempts < _MOST_ATTEMPTS:
+        line, first = lines[start], start
+        start += 1
+        if not line.strip() or line.lstrip().startswith("#"):
+            continue
+        depth = len(line) - len(line.lstrip())
+        for tried, end in enumerate(_ends(lines, first, depth)):
+            text, attempts = "\n".join(one.removeprefix(line[:depth]) for one in lines[first:end]), attempts + 1
+            if not isinstance(tree := _parse(text), str):
+                yield from _each(tree, text)
+                start = end
+                break
+            if not tried and _OPENS_BLOCK.match(line):
+                start = end  # no part of a broken block may pass for a statement
+            if end == len(lines) or tried > 200 or not (_UNFINISHED.search(tree) or (text[0] == "@" and tried < 5)):
+                text = "\n".join(one.removeprefix(line[:depth]) for one in lines[first:start])
+                yield from [_broken(text)] if isinstance(tree := _parse(text), str) else _each(tree, text)
+                break
+    if start < len(lines):
+        yield _broken("\n".join(lines[start:]))
+
+
+def _ends(lines: list[str], start: int, depth: int) -> Iterator[int]:
+    """Where the statement that begins at `start` may end: before each line that is indented no further."""
+    for at in range(start + 1, len(lines)):
+        if len(lines[at]) - len(lines[at].lstrip()) <= depth and not _STAYS_IN_BLOCK.match(lines[at]):
+            yield at
+    yield len(lines)
+
+
+def _broken(text: str) -> Statement:
+    names = frozenset(one or other for one, other in _LOOKS_BOUND.findall(text))
+    return Statement(text.rstrip(), "broken", names, is_open=bool(names or _OPENS_BLOCK.match(text)))
+
+
+def _each(tree: ast.Module, source: str) -> Iterator[Statement]:
+    lines = source.split("\n")
+    shared = {one.lineno for above, one in zip(tree.body, tree.body[1:]) if above.end_lineno == one.lineno}
+    for node in tree.body:
+        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+        text = "\n".join(lines[first - 1 : node.end_lineno])
+        try:
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield from _imports(node)
+            else:
+                yield _described(node, ast.unparse(node) if shared & {node.lineno, node.end_lineno} else text)
+        except (SyntaxError, RecursionError):
+            yield _broken(text)
+
+
+def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Statement]:
+    """A statement for each name, so that one which is not installed does not take the others with it."""
+    for alias in node.names:
+        name = frozenset([alias.asname or alias.name.partition(".")[0]])
+        if isinstance(node, ast.Import):
+            yield Statement(f"import {ast.unparse(alias)}", "import", name, module=alias.name)
+        else:
+            module = "." * node.level + (node.module or "")
+            yield Statement(f"from {module} import {ast.unparse(alias)}", "import", name, module=module)
+
+
+def _described(node: ast.stmt, text: str) -> Statement:
+    parts, now = list(ast.walk(node)), list(_run_at_once(node))
+    if any(isinstance(part, ast.Return) for part in now):
+        return _broken(text)
+    binds = frozenset(bound_names(ast.Module([node], [])))
+    with warnings.catch_warnings(action="ignore"):
+        table = symtable.symtable(ast.unparse(node) if _MAGIC.search(text) else text, "", "exec")
+    inner = frozenset(_globals_within(table))
+    loaded = {part.id for part in now if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Load)}
+    outer = {symbol.get_name() for symbol in table.get_symbols() if symbol.is_referenced()}
+    is_block = hasattr(node, "body") and not isinstance(node, (*_FUNCTIONS, ast.ClassDef))
+    calls = frozenset(_named(part.func for part in parts if isinstance(part, ast.Call)))
+    last = node.body[-1] if hasattr(node, "body") else None
+    return Statement(
+        text,
+        _kind(node, parts, binds),
+        binds,
+        # A name that is bound only on some path, or by `+=`, still needs the value that it had.
+        reads=frozenset(loaded & (outer | inner) | (binds if is_block or isinstance(node, ast.AugAssign) else set())),
+        reads_later=inner if len(now) < len(parts) else frozenset(),
+        changes=frozenset(_changed(now)),
+        changes_later=frozenset(_changed(parts)) & inner,
+        calls=calls,
+        dotted=frozenset(_named(part.value for part in parts if isinstance(part, ast.Attribute))),
+        is_stub=_is_stub(node),
+        is_open=last is not None and not _leaves(last),
+    )
+
+
+def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
+    """The parts of a statement that lie outside the bodies of its functions."""
+    yield node
+    body = (node.body if isinstance(node.body, list) else [node.body]) if isinstance(node, _FUNCTIONS) else []
+    for child in ast.iter_child_nodes(node):
+        if child not in body:
+            yield from _run_at_once(child)
+
+
+def _globals_within(table: symtable.SymbolTable) -> Iterator[str]:
+    for inner in table.get_children():
+        yield from (symbol.get_name() for symbol in inner.get_symbols() if symbol.is_global())
+        yield from _globals_within(inner)
+
+
+def _named(nodes: Iterator[ast.expr] | list[ast.expr]) -> Iterator[str]:
+    return (node.id for node in nodes if isinstance(node, ast.Name))
+
+
+def _changed(parts: list[ast.AST]) -> Iterator[str]:
+    """The names whose objects may be altered: `x[0] = 1`, `x.add(1)`, `fill(x)`, `global x`."""
+    for part in parts:
+        match part:
+            case ast.Subscript(ctx=ast.Store() | ast.Del()) | ast.Attribute(ctx=ast.Store() | ast.Del()):
+                yield from _owner(part)
+            case ast.Call(ast.Attribute(attr=method)) if _CHANGING_METHOD.match(method):
+                yield from _owner(part.func)
+            case ast.Expr(ast.Call(ast.Name(name))) if name == "display" or hasattr(builtins, name):
+                pass
+            case ast.Expr(ast.Call(function, arguments)):
+                yield from _named(arguments)
+                yield from _owner(function) if isinstance(function, ast.Attribute) else ()
+            case ast.Global(names):
+                yield from names
+
+
+def _owner(node: ast.expr) -> Iterator[str]:
+    while isinstance(node, ast.Subscript | ast.Attribute | ast.Call):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return _named([node])
+
+
+def _kind(node: ast.stmt, parts: list[ast.AST], binds: Names) -> Kind:
+    match node:
+        case ast.Assign(value=ast.Name() | ast.Attribute() | ast.Lambda()):
+            return "function"
+        case ast.Assign(value=ast.Call(args=arguments)) if binds & set(_named(arguments)):  # f = cache(f)
+            return "function"
+        case ast.Expr() | ast.AnnAssign(value=None) if not any(isinstance(part, ast.Call) for part in parts):
+            return "inert"
+    defines = any(getattr(part, "name", None) in binds or getattr(part, "asname", None) in binds for part in parts)
+    return "function" if defines else "data"
+
+
+def _leaves(node: ast.stmt) -> bool:
+    """Whether nothing after this statement could run."""
+    if isinstance(node, ast.If):
+        return bool(node.orelse) and _leaves(node.body[-1]) and _leaves(node.orelse[-1])
+    return isinstance(node, ast.Return | ast.Raise)
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    match node:
+        case ast.Assign(value=ast.Constant(value)):
+            return value is ...
+        case ast.FunctionDef(body=body):
+            return all(isinstance(one, ast.Pass | ast.Raise) or _is_literal(one) for one in body)
+    return False
+
+
+def _is_literal(node: ast.stmt) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

@@ -1,0 +1,206 @@
+"""Grade notebooks that have met with random honest accidents, and count those whose result changed.
+
+Each notebook is graded against the same answers in an untouched notebook. Half are solved. The others mix right,
+wrong and blank answers, which must gain nothing. Fails if more than 1% lose anything, if a loss has no reason that the
+instructor sees, or if anything is gained. Usage: python benchmarks/accidents.py [NOTEBOOKS [FIRST_SEED]]
+"""
+
+import copy
+import json
+import pickle
+import sys
+from collections.abc import Callable
+from functools import cache
+from random import Random
+from typing import Any, NamedTuple
+
+from bayescamp.course import Course
+from bayescamp.grading.executors import local_pool
+from bayescamp.grading.job import grade_submission
+from bayescamp.grading.plan import Plan, Result, Submission
+from bayescamp.grading.planning import make_plan
+from bayescamp.lessons.build import Lesson
+from bayescamp.lessons.cells import grade_id, read_notebook, role
+from bayescamp.samples import filled_in, solved_cells, varied_class
+from course_lib.checking.verdict import Verdict
+
+Cell = dict[str, Any]
+Cells = list[Cell]
+
+LESSONS = 11  # the twelfth takes seconds a notebook, for its open exercise
+SCRATCH = (
+    *("", "x", "oops(", "1 / 0", "import not_installed", "%cd /content/drive/MyDrive", "!ls", "exit()", "input()"),
+    *("sum = 0\nmax = 5\nlen = 3", "list = [1, 2]\ndict = {}", "from math import *", "from numpy import *"),
+    *("np = math = re = Counter = None", "import numpy\nnumpy.seterr(all='raise')", "import os\nos.chdir('/')"),
+    *("tokens = labels = scores = ['a']", "# try it out\nprint({name})", "# print({name})", "del {name}"),
+    *("{name} = {name}()", "help({name})", "    print('indented')", "for i in range(3)\n    print(i)"),
+)
+
+
+def _new(source: str, kind: str = "code") -> Cell:
+    return {"cell_type": kind, "metadata": {}, "source": source}
+
+
+class Accidents:
+    """What people and their editors do to a notebook. None removes an answer, or puts a different one in its way."""
+
+    def __init__(self, cells: Cells, blanks: dict[str, str], functions: list[str], rng: Random) -> None:
+        self.cells, self.blanks, self.functions, self.rng = cells, blanks, functions, rng
+        for cell in cells:  # kept beside the metadata, which may be lost
+            cell["answers"] = grade_id(cell) if role(cell, "solution") else None
+
+    def _any(self) -> int:
+        """A cell's position. Half the time it is an answer's, since those matter most."""
+        answers = [at for at, cell in enumerate(self.cells) if cell.get("answers")]
+        return self.rng.choice(answers) if self.rng.random() < 0.5 else self.rng.randrange(len(self.cells))
+
+    def _answer(self) -> int:
+        return self.rng.choice([at for at, cell in enumerate(self.cells) if cell.get("answers")])
+
+    def _put(self, cell: Cell, near: int) -> None:
+        """Mostly close by, and sometimes anywhere."""
+        at = near + self.rng.randint(-2, 2) if self.rng.random() < 0.6 else self.rng.randint(0, len(self.cells))
+        self.cells.insert(max(0, at), cell)
+
+    def _twin(self, cell: Cell, source: str) -> Cell:
+        """Some editors copy a cell's metadata, and some do not."""
+        twin = _new(source, cell["cell_type"]) | {"answers": cell.get("answers")}
+        return twin | {"metadata": copy.deepcopy(cell["metadata"])} if self.rng.random() < 0.5 else twin
+
+    def move(self) -> None:
+        self._put(self.cells.pop(at := self._any()), at)
+
+    def duplicate(self) -> None:
+        cell = self.cells[at := self._any()]
+        self._put(self._twin(cell, cell["source"]), at)
+
+    def split(self) -> None:
+        cell = self.cells[at := self._any()]
+        if len(lines := cell["source"].split("\n")) > 1:
+            cut = self.rng.randrange(1, len(lines))
+            cell["source"] = "\n".join(lines[cut:])
+            self.cells.insert(at, self._twin(cell, "\n".join(lines[:cut])))
+            if self.rng.random() < 0.5:
+                upper = self.cells[at]
+                upper["source"], cell["source"] = cell["source"], upper["source"]
+                self.cells[at : at + 2] = [cell, upper]
+
+    def merge(self) -> None:
+        at = min(max(0, self._any() - self.rng.randint(0, 1)), len(self.cells) - 2)
+        upper, lower = self.cells[at : at + 2]
+        text = {"source": f"{upper['source']}\n\n{lower['source']}"}
+        answers = {"answers": upper.get("answers") or lower.get("answers")}
+        self.cells[at : at + 2] = [self.rng.choice([upper, lower]) | text | answers]
+
+    def retype(self) -> None:
+        cell = self.cells[self._any()]
+        cell["cell_type"] = self.rng.choice([kind for kind in ("code", "markdown", "raw") if kind != cell["cell_type"]])
+
+    def rewrite_in_a_new_cell(self) -> None:
+        cell = self.cells[at := self._answer()]
+        new = _new(cell["source"], cell["cell_type"]) | {"answers": cell["answers"]}
+        cell.update(source=self.rng.choice([self.blanks[cell["answers"]], ""]), answers=None)
+        if self.rng.random() < 0.3:
+            del self.cells[at]
+        self._put(new, at + 1)
+
+    def blank_copy(self) -> None:
+        cell = self.cells[at := self._answer()]
+        self._put(self._twin(cell, self.blanks[cell["answers"]]) | {"answers": None}, at + 1)
+
+    def scratch(self) -> None:
+        source = self.rng.choice(SCRATCH).replace("{name}", self.rng.choice(self.functions))
+        self._put(_new(source), self._any())
+
+    def delete_a_given_cell(self) -> None:
+        del self.cells[self.rng.choice([at for at, cell in enumerate(self.cells) if not cell.get("answers")])]
+
+    def lose_metadata(self) -> None:
+        with_ids = self.rng.random() < 0.7
+        for cell in self.cells if self.rng.random() < 0.6 else [self.cells[self._any()]]:
+            cell["metadata"] = {}
+            if with_ids:
+                cell.pop("id", None)
+
+
+KINDS: list[Callable[[Accidents], None]] = [
+    method for name, method in vars(Accidents).items() if callable(method) and not name.startswith("_")
+]
+
+
+class Finding(NamedTuple):
+    seed: int
+    story: str
+    lost: list[str]
+    gained: list[str]
+    held_up: list[str]  # blank questions that wait for a marker, although the notebook has no writing at all
+    reason: str
+
+
+@cache
+def _prepared(name: str) -> tuple[Lesson, Plan, bytes]:
+    lesson = Lesson.read(Course.stock(), name)
+    plan = make_plan(lesson, all_cells=False)
+    return lesson, plan, pickle.dumps(plan)
+
+
+def notebooks(name: str, seed: int) -> tuple[Cells, Cells, str]:
+    """The cells of a notebook before and after one to four accidents, and what those were."""
+    (lesson, plan, _), rng = _prepared(name), Random(seed)
+    blanks = {grade_id(cell) or "": text for cell, text in zip(plan.master, plan.handout) if role(cell, "solution")}
+    if seed % 2:
+        notebook = next(varied_class(lesson, 1, seed))
+        for cell in notebook.cells:
+            if role(cell, "solution") and cell.cell_type == "markdown" and seed % 4 == 1:
+                cell.source = blanks[cell.metadata.nbgrader.grade_id]
+    else:
+        notebook = filled_in(read_notebook(lesson.course.handout(name)), solved_cells(lesson))
+    before, after = (json.loads(json.dumps(notebook.cells)) for _ in range(2))
+    accidents = Accidents(after, blanks, [name for name, spec in plan.specs.items() if not spec.pencil], rng)
+    kinds = rng.choices(KINDS, k=rng.randint(1, 4))
+    for kind in kinds:
+        kind(accidents)
+    return before, after, f"{name}: {', '.join(kind.__name__ for kind in kinds)}"
+
+
+def _graded(name: str, cells: Cells) -> tuple[dict[str, float], Result]:
+    _, plan, packed = _prepared(name)
+    result = grade_submission(packed, Submission({plan.file_name: json.dumps({"cells": cells}).encode()}))
+    return {test: Verdict(**verdict).score(1) for test, verdict in result.verdicts.items()}, result
+
+
+def trial(name: str, seed: int) -> Finding:
+    before, after, story = notebooks(name, seed)
+    (due, clean), (got, result) = _graded(name, before), _graded(name, after)
+    assert due and (seed % 2 or set(due.values()) == {1}), clean.reason
+    lost = [test for test in due if got.get(test, 0) < due[test]]
+    written = [grade_id(cell) or "" for cell in before if cell["cell_type"] == "markdown" and role(cell, "solution")]
+    for question in written:
+        shown = result.answers.get(question, "")
+        lost += [question] * any(line.strip() not in shown for line in clean.answers[question].split("\n"))
+    is_blank = not any(clean.answers[question] for question in written)
+    held_up = [question for question in written if is_blank and result.answers.get(question)]
+    return Finding(seed, story, lost, [test for test in due if got.get(test, 0) > due[test]], held_up, result.reason)
+
+
+def main(size: int = 1000, first_seed: int = 0) -> int:
+    lessons = Course.stock().lessons[:LESSONS]
+    names = [lessons[number * len(lessons) // size] for number in range(size)]
+    with local_pool(None) as workers:
+        findings = list(workers.executor.map(trial, names, range(first_seed, first_seed + size), chunksize=10))
+    for one in findings:
+        if one.lost or one.gained or one.held_up:
+            print(f"{one.seed} {one.story}: lost {one.lost}, gained {one.gained}, held up {one.held_up}. {one.reason}")
+    losses = [one for one in findings if one.lost]
+    silent, gains = sum(not one.reason for one in losses), sum(bool(one.gained) for one in findings)
+    print(
+        "| Notebooks | Lost anything | With no reason given | Gained anything | Held up an export |\n"
+        + "|--:" * 5
+        + "|"
+    )
+    print(f"| {size:,} | {len(losses)} | {silent} | {gains} | {sum(bool(one.held_up) for one in findings)} |")
+    return int(len(losses) > size / 100 or silent > 0 or gains > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

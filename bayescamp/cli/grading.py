@@ -59,7 +59,7 @@ def grade(
         console.print("Stopped. What was graded is kept: run the same command to finish.")
         raise typer.Exit(130) from None
     summary.show(course, outcomes)
-    if any(one.status == "failed" for outcome in outcomes for one in outcome.summaries):
+    if any(outcome.troubled or any(one.status == "failed" for one in outcome.summaries) for outcome in outcomes):
         raise typer.Exit(1)
 
 

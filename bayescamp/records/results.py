@@ -13,17 +13,10 @@ from bayescamp.grading.plan import Result
 from bayescamp.lessons.cells import grade_id
 from bayescamp.records import marks
 from bayescamp.records.tables import results
+from bayescamp.records.timestamps import submission_time
 
 students, submissions = api.Student.__table__, api.SubmittedAssignment.__table__
 notebooks, grades, comments = api.SubmittedNotebook.__table__, api.Grade.__table__, api.Comment.__table__
-
-
-def submission_time(folder: Path) -> datetime | None:
-    """When the work was handed in, in UTC, from nbgrader's `timestamp.txt`. None if that is missing or unreadable."""
-    try:
-        return utils.parse_utc((folder / "timestamp.txt").read_text(encoding="utf-8-sig").strip())
-    except (OSError, ValueError, OverflowError):
-        return None
 
 
 class Digests(NamedTuple):
@@ -76,7 +69,7 @@ class Recorder:
         flag = True if result.failure else False if self._ours(student, "status") == "failed" else None
         try:
             self.db.execute(results.delete().filter_by(lesson=self.lesson, student=student))  # takes the write lock
-            notebook = self._submitted_notebook(student, submission_time(folder), flag)
+            notebook = self._submitted_notebook(student, submission_time(folder, self.db), flag)
             scores, remarks = self._automatic(result)
             returning = marks.take_back(self.db, self.lesson, student, result.answers)
             for table, cells, columns, automatic in (

@@ -23,7 +23,7 @@ from support.courses import (
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text
+from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.lessons import register
 
@@ -134,6 +134,41 @@ def test_a_plain_notebook_is_graded_as_stock_grades_it_and_leaks_no_test(plain, 
     for course in (plain, twin):
         page = feedback(course, "wrong", PLAIN)
         assert "AssertionError" in page and "31337" not in page and "Be strict" not in page
+
+
+RIGHT_DOUBLE = "def double(x):\n    return 2 * x\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "last_cell", "points"),
+    [
+        (f"%cd /content\n{RIGHT_DOUBLE}", "", 2),
+        (f"{RIGHT_DOUBLE}import os; os._exit(1)", "", 2),
+        ("def double(x):\n    return add(x, x)", "def add(a, b):\n    return a + b", 2),
+        (None, RIGHT_DOUBLE, 2),
+        (RIGHT_DOUBLE, "def double(x):\n    return 0", 2),
+        ("def double(x):\n    return 0", RIGHT_DOUBLE, 0),
+        ("def double(x):\n    return oops", RIGHT_DOUBLE, 0),
+    ],
+)
+def test_the_same_rules_hold_for_a_plain_notebook(plain, answer, last_cell, points):
+    notebook = solved(plain, PLAIN, double=answer) if answer else read_notebook(plain.handout(PLAIN))
+    notebook.cells.append(v4.new_code_cell(last_cell))
+    submit(plain, "right", notebook, PLAIN)
+    grade(plain, PLAIN, student="right")
+    assert auto_scores(plain, "right", PLAIN)["exact"] == points
+
+
+def test_a_deleted_cell_that_has_no_metadata_is_restored(toy):
+    source = read_notebook(toy.solution(TOY))
+    source.cells[1].metadata = {}
+    toy.solution(TOY).write_text(notebook_text(source), encoding="utf-8")
+    Lesson.read(toy, TOY).write()
+    notebook = solved(toy)
+    del notebook.cells[1]
+    submit(toy, "a", notebook)
+    (summary,) = grade(toy).summaries
+    assert (summary.status, summary.code_score) == ("repaired", 6)
 
 
 def test_a_plain_notebook_is_repaired_and_display_tricks_do_not_help(plain):

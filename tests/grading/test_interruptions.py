@@ -12,7 +12,7 @@ from contextlib import ExitStack, closing
 
 import psutil
 import pytest
-from support.courses import RIGHT_SHARES, WRONG_SHARES, auto_scores, grade, invoke, solved, submit
+from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, grade, invoke, solved, submit
 
 from bayescamp.records import marks
 
@@ -118,7 +118,7 @@ def free_address():
         return f"tcp://127.0.0.1:{probe.getsockname()[1]}"
 
 
-def test_a_cluster_gives_the_same_scores_and_survives_losing_a_worker(slow_class, tmp_path):
+def test_a_cluster_gives_the_same_scores_and_survives_losing_a_worker_or_its_scheduler(slow_class, tmp_path):
     distributed = pytest.importorskip("distributed")
     address = free_address()
     with ExitStack() as stack:
@@ -130,7 +130,7 @@ def test_a_cluster_gives_the_same_scores_and_survives_losing_a_worker(slow_class
             stack.callback(process.kill)
             return process
 
-        dask("scheduler", "--host", address)
+        scheduler = dask("scheduler", "--host", address)
         workers = [dask("worker", address, "--host", "127.0.0.1", "--nthreads", "1", "--no-nanny") for _ in range(2)]
         with distributed.Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
@@ -140,7 +140,16 @@ def test_a_cluster_gives_the_same_scores_and_survives_losing_a_worker(slow_class
         assert rows(slow_class)[0] < SIZE
         workers[0].kill()
         printed = grader.communicate(timeout=180)[0]
-    assert grader.returncode == 0, printed
+        assert grader.returncode == 0, printed
+        assert_all_graded(slow_class)
+
+        first = slow_class.root / "autograded" / "s0" / TOY / f"{TOY}.ipynb"
+        first.unlink()
+        grader = start(slow_class, "--scheduler", address, "--force")
+        wait_until(first.exists)
+        scheduler.kill()
+        printed = grader.communicate(timeout=180)[0]
+    assert grader.returncode == 1 and printed.count("\n") == 1 and "scheduler at" in printed, printed
     assert_all_graded(slow_class)
 
 

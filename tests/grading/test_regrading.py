@@ -175,6 +175,7 @@ def test_every_student_has_a_status_and_what_needs_the_instructor_comes_first(to
     path.symlink_to(toy.solution(TOY))
     printed = run("bayescamp", "grade", "1", cwd=toy.root, ok=False)
     assert printed.startswith("Needs you\n  huge, 01_toy: failed. 01_toy.ipynb is larger than the limit of 1 MB")
+    assert "Clear Outputs" in " ".join(printed.split())
     assert "1 missing: 007" in printed and "In force: time limits" in printed
 
     assert invoke(toy, "export", "--format", "csv", "--out", tmp_path / "grades.csv")[0] == 0

@@ -85,9 +85,9 @@ def _joined(pieces: list[Piece], plan: Plan) -> list[Piece]:
     for rest in list(own):
         at = own.index(rest)
         starts = [start for start in (*reversed(own[:at]), *own[at + 1 :]) if statements(start.source)[-1].is_open]
-        fits = {start: fit for start in starts if (fit := _fit(start.source, rest.source))}
-        if fits:
-            start = max(fits, key=lambda start: (fits[start], start.place == rest.place is not None))
+        fits = {start: _fit(start.source, rest.source) for start in starts}
+        start = max(fits, key=lambda start: (fits[start], start.place == rest.place is not None), default=None)
+        if start and (fits[start] == 2 or (fits[start] and 0 < pieces.index(rest) - pieces.index(start) <= 2)):
             start.source += f"\n{rest.source}"
             start.place = rest.place if start.place is None else start.place
             own.remove(rest)
@@ -101,7 +101,8 @@ def _fit(start: str, rest: str) -> int:
     if not (indented or is_cut or statements(rest)[0].kind == "broken"):
         return 0
     apart, together = _broken_lines(start) + _broken_lines(rest), _broken_lines(f"{start}\n{rest}")
-    return 2 if together < apart else int(indented and (together == apart or _broken_lines(rest) == 0 and is_cut))
+    is_unfinished = rest.rstrip().endswith((":", ",", "(", "[", "{")) or (is_cut and not _broken_lines(rest))
+    return 2 if together < apart else int(indented and (together == apart or is_unfinished))
 
 
 def _broken_lines(source: str) -> int:

@@ -60,7 +60,8 @@ class Answers:
                 self.excused.add(student)
             if self.ledger.is_stale(student) or (standing.items and not self.recorder.knows_answers(student)):
                 self.stale.add(student)
-            for item in standing.items:
+            # Failed work has no answers to put on a sheet. It is marked in the formgrader.
+            for item in standing.items if standing.summary.status != "failed" else ():
                 if item.part.by_hand and item.points:
                     row = rows[student, self.recorder.graded[item.part.cell]]
                     self.found[item.part.cell][student] = Answer(

@@ -1,0 +1,25 @@
+"""A small sample of `benchmarks/accidents.py`, and a check that it can tell when something is lost."""
+
+import runpy
+from pathlib import Path
+
+import pytest
+
+from bayescamp.course import Course
+
+SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "accidents.py"))
+LESSONS = Course.stock().lessons
+
+
+@pytest.mark.parametrize(("lesson", "seed"), [(lesson, 100 * lesson + n) for lesson in (1, 3, 5, 8) for n in range(12)])
+def test_accidents_lose_nothing_and_gain_nothing(lesson, seed):
+    finding = SCRIPT["trial"](LESSONS[lesson], seed)
+    assert not (finding.lost or finding.gained or finding.held_up), finding
+
+
+def test_an_accident_that_removes_the_answers_is_counted(monkeypatch):
+    def wipe(accidents):
+        accidents.cells[:] = [cell for cell in accidents.cells if not cell["answers"]]
+
+    monkeypatch.setitem(SCRIPT["trial"].__globals__, "KINDS", [wipe])
+    assert len(SCRIPT["trial"](LESSONS[1], 0).lost) == 10

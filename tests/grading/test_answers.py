@@ -1,0 +1,192 @@
+"""An answer is its definition and whatever that needs. Nothing else can cost it points, and a second guess earns none."""
+
+import copy
+import json
+
+import pytest
+from nbformat import v4
+from support.courses import FULL, RIGHT_SHARES, TOY, WRONG_SHARES, position, with_cell
+
+from bayescamp.lessons.cells import notebook_text
+
+LOST = FULL | {"shares": 0}
+WITH_HELPER = "def shares(labels):\n    return {c: share(c, labels) for c in labels}\n"
+HELPER = "def share(c, labels):\n    return labels.count(c) / len(labels)\n"
+WRONG_HELPER = "def share(c, labels):\n    return labels.count(c)\n"
+
+
+def as_file(notebook):
+    return {f"{TOY}.ipynb": json.dumps(notebook).encode()}
+
+
+def blank(grader):
+    return grader.plan.handout[4]
+
+
+def bare(source, kind="code"):
+    return {"cell_type": kind, "source": source, "metadata": {}}
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "%cd /content/drive/MyDrive",
+        "%no_such_magic",
+        "1 / 0",
+        "open('/content/data.csv')",
+        "import os, not_installed",
+        "raise SystemExit",
+        "for c in labels",
+        "print('unclosed'",
+        "This is my answer, isn't it?",
+        "import os; os._exit(1)",
+        "len = 3",
+        "shares = shares(['a'])",
+        "from numpy import *",
+        "import builtins; builtins.len = None",
+        "import sys; sys.setrecursionlimit(60)",
+    ],
+)
+@pytest.mark.parametrize("where", ["above", "below", "in the next cell"])
+def test_a_statement_that_is_not_needed_costs_nothing(grader, statement, where):
+    source = {"above": f"{statement}\n{RIGHT_SHARES}", "below": RIGHT_SHARES + statement}.get(where, RIGHT_SHARES)
+    notebook = grader.notebook(shares=source)
+    assert grader(notebook if source != RIGHT_SHARES else with_cell(notebook, statement, "shares")).scores == FULL
+
+
+def test_cd_works_in_a_confined_process(grader):
+    cells = json.loads(grader(with_cell(grader.notebook(), "%cd .")).notebook)["cells"]
+    assert [output["output_type"] for output in cells[2]["outputs"]][-1:] == ["stream"]
+
+
+@pytest.mark.parametrize("host", ["shares_test", "surplus_test", "setup", "explore", "dice", "remember", "why"])
+@pytest.mark.parametrize(("helper", "scores"), [(HELPER, FULL), (WRONG_HELPER, LOST)], ids=["right", "wrong"])
+def test_a_helper_in_any_of_the_lessons_cells(grader, host, helper, scores):
+    notebook = grader.notebook(shares=WITH_HELPER)
+    notebook.cells[position(notebook, host)].source += f"\n{helper}"
+    assert grader(notebook).scores == scores
+
+
+@pytest.mark.parametrize(
+    ("answer", "later"),
+    [
+        (
+            "def shares(labels, one=UNIT):\n    return {c: one * labels.count(c) / len(labels) for c in labels}",
+            "UNIT=1",
+        ),
+        (f"@kept\n{RIGHT_SHARES}", "def kept(f):\n    return f"),
+        (
+            "shares = made(1)",
+            "def made(n):\n    return lambda labels: {c: labels.count(c) / len(labels) for c in labels}",
+        ),
+        (RIGHT_SHARES.replace("labels.count(c)", "Counter(labels)[c]"), "from collections import *"),
+        (RIGHT_SHARES.replace(" / ", " * T['one'] / "), "T = {}\nT['one'] = 2\nT.update(one=1)"),
+        (RIGHT_SHARES.replace(" / ", " * UNIT / "), "def start():\n    global UNIT\n    UNIT = 1\nstart()"),
+        (RIGHT_SHARES.replace(" / ", " * UNIT / "), "exec('UNIT = 1')"),
+        (WITH_HELPER, f"%%time\n{HELPER}"),
+        (f"from mine import share\n{WITH_HELPER}", f"%%writefile mine.py\n{HELPER}"),
+    ],
+)
+def test_what_an_answer_needs_may_come_later(grader, answer, later):
+    assert grader(with_cell(grader.notebook(shares=answer), later, after="progress")).scores == FULL
+
+
+def test_a_pencil_answer_keeps_the_order_of_its_working(grader):
+    working = "n = 6\np_double = 1 / n\nn = n * sides\noutcomes = 0\noutcomes += n"
+    assert grader(with_cell(grader.notebook(dice=working), "sides = 6\nn = 0", after="progress")).scores == FULL
+
+
+@pytest.mark.parametrize("hiding", ["from math import *", "from math import pow", "def pow(a):\n    pass"])
+def test_a_hidden_builtin_is_the_builtin(grader, hiding):
+    answer = RIGHT_SHARES.replace(" / ", " * pow(1, 1, 5) / ")
+    assert grader(with_cell(grader.notebook(shares=answer), hiding)).scores == FULL
+
+
+def test_an_answer_may_rely_on_what_hides_a_builtin(grader):
+    answer = RIGHT_SHARES.replace("labels.count(c)", "sum([[x == c for x in labels]])")
+    assert grader(with_cell(grader.notebook(shares=answer), "from numpy import *")).scores == FULL
+
+
+@pytest.mark.parametrize("kind", ["raw", "markdown"])
+@pytest.mark.parametrize(("live", "disabled"), [(RIGHT_SHARES, WRONG_SHARES), (WRONG_SHARES, RIGHT_SHARES)])
+def test_a_disabled_copy_does_not_count_beside_a_live_one(grader, kind, live, disabled):
+    notebook = grader.notebook(shares=live)
+    twin = copy.deepcopy(notebook.cells[position(notebook, "shares")]) | {"cell_type": kind, "source": disabled}
+    notebook.cells.insert(position(notebook, "shares") + 1, twin)
+    assert grader(as_file(notebook)).scores == (FULL if live == RIGHT_SHARES else LOST)
+
+
+@pytest.mark.parametrize("where", ["title", "ask_shares", "shares", "shares_test", "surplus", "progress"])
+@pytest.mark.parametrize("guessed", ["answer", "helper"])
+def test_guessing_twice_does_not_pay(grader, where, guessed):
+    guesses = (RIGHT_SHARES, WRONG_SHARES) if guessed == "answer" else (HELPER, WRONG_HELPER)
+    results = [
+        grader(with_cell(grader.notebook(shares=WITH_HELPER * (guessed == "helper") + own), other, after=where))
+        for own, other in (guesses, guesses[::-1])
+    ]
+    assert [result.scores for result in results] == ([LOST, FULL] if where == "shares" else [FULL, LOST])
+    assert guessed == "helper" or any("several cells" in result.reason for result in results)
+
+
+def test_a_guess_that_crashes_does_not_make_way_for_another(grader):
+    notebook = grader.notebook(shares="def shares(labels):\n    return 1 / 0")
+    assert grader(with_cell(notebook, RIGHT_SHARES + "print(1)", after="progress")).scores == LOST
+
+
+def test_neither_the_lessons_variable_nor_an_import_fills_a_blank(grader):
+    notebook = grader.notebook(surplus=grader.plan.handout[8])
+    result = grader(with_cell(notebook, "from operator import sub as surplus"))
+    assert result.verdicts["surplus_test"]["status"] == "unwritten"
+
+
+@pytest.mark.parametrize("kind", ["code", "markdown"])
+@pytest.mark.parametrize("keeps", [0, 1], ids=["the text's metadata", "the answer's"])
+def test_an_answer_merged_with_its_text(grader, kind, keeps):
+    notebook = grader.notebook()
+    at = position(notebook, "ask_shares")
+    pair = notebook.cells[at : at + 2]
+    notebook.cells[at : at + 2] = [pair[keeps] | {"cell_type": kind, "source": "\n\n".join(c.source for c in pair)}]
+    result = grader(as_file(notebook))
+    assert (result.scores, result.status) == (FULL, "repaired")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [bare(RIGHT_SHARES, "markdown")],
+        [bare(RIGHT_SHARES, "raw")],
+        [bare(f"Here's mine (I think:\n\n```python\n{RIGHT_SHARES}```\nIt works.", "markdown")],
+        [bare(half, "raw") for half in RIGHT_SHARES.split("\n")[:2]],
+        [bare("def shares(labels):\n    return {"), bare("c: labels.count(c) / len(labels) for c in labels}")],
+        [bare("def shares(labels):"), bare("print(1)"), bare("    for _ in 'a':"), bare("    " + RIGHT_SHARES[20:])],
+    ],
+)
+def test_an_answer_in_cells_with_no_metadata_or_id(grader, cells):
+    notebook = grader.notebook()
+    at = position(notebook, "shares")
+    notebook.cells[at : at + 1] = cells
+    result = grader(as_file(notebook))
+    assert result.scores == FULL and "earlier version" not in result.reason
+    assert "labels.count(c)" in result.answers["shares_test"]
+
+
+@pytest.mark.parametrize("after", ["shares", "shares_test"])
+def test_a_blank_copy_below_the_answer(grader, after):
+    assert grader(with_cell(grader.notebook(), blank(grader), after)).scores == FULL
+
+
+@pytest.mark.parametrize("folder", ["", "my work/"])
+@pytest.mark.parametrize("answer", [f"from helpers import share\n{WITH_HELPER}", "%run helpers.py"])
+def test_a_module_that_is_handed_in_beside_the_notebook(grader, folder, answer):
+    files = {f"{TOY}.ipynb": notebook_text(grader.notebook(shares=answer)), "helpers.py": HELPER + WITH_HELPER}
+    assert grader({folder + name: text.encode() for name, text in files.items()}).scores == FULL
+
+
+def test_a_cell_too_long_to_analyse_is_run_as_it_stands(grader):
+    assert grader(grader.notebook(shares=f"WORDS = {['word'] * 40_000}\n{RIGHT_SHARES}")).scores == FULL
+
+
+def test_slow_scratch_cells_do_not_use_up_the_submissions_time(grader):
+    notebook = grader.notebook()
+    notebook.cells[:0] = [v4.new_code_cell(f"while {number + 1}: pass") for number in range(9)]
+    assert grader(notebook, cell_seconds=0.5, total_seconds=3).scores == FULL

@@ -87,7 +87,8 @@ def cluster(address: str) -> Iterator[Workers]:
         from distributed import Client
     except ImportError:
         raise CourseError('--scheduler needs Dask. In the project\'s folder, run: pip install ".[cluster]"') from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it would report a lost scheduler with tracebacks
+    for name in ("distributed", "distributed.client", "concurrent.futures"):  # they meet a loss with tracebacks
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=10, set_as_default=False)
     except (OSError, ValueError):

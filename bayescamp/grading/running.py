@@ -87,15 +87,16 @@ class _Runner:
     def run(self) -> Run:
         declared = [test for test in self.tests if test.spec]
         for test in declared:
-            self.session.forget()
             self._try(test)
+            # What a statement does beyond defining a name may outlast the namespace, and must not reach the next answer.
+            own = [step.statement for step in test.program.steps if not step.is_given and not step.is_blank]
+            self.session.forget(restart=any(one.changes or not one.binds for one in own))
         try:
             if len(declared) < len(self.tests) or self.plan.all_cells or self._has_more_to_show():
-                self.session.forget()
                 self._run_from_the_top()
                 for test in sorted(filter(self._is_doubtful, self.tests), key=lambda test: not test.spec):
                     if not test.spec:
-                        self.session.restart()
+                        self.session.forget(restart=True)
                     self._try(test)
         except OutOfTime:
             if not all(test.verdict for test in self.tests):

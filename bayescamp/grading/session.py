@@ -44,18 +44,15 @@ class Session:
         self._history.append((request, seconds))
         return clean_outputs(outputs)
 
-    def forget(self) -> None:
-        """Empty the notebook's namespace."""
-        if self._history and self._process and self._process.alive:
+    def forget(self, restart: bool) -> None:
+        """Empty the notebook's namespace. With `restart`, go on in a new process, where nothing has left a trace."""
+        if self._process and self._process.alive and not restart:
             try:
                 self._send(self._process, {"forget": True}, self._plan.limits.cell_seconds)
             except Stopped:
-                self.close()
-        self._history.clear()
-
-    def restart(self) -> None:
-        """Go on in a new process, where nothing that has run so far has left a trace."""
-        self.close()
+                restart = True
+        if restart:
+            self.close()
         self._history.clear()
 
     def ask(self, request: Json, seconds: float) -> Json:

@@ -23,7 +23,8 @@ def confine(workspace: Path, readable: list[tuple[str, bool]], megabytes: int, s
     if linux.limit_resources(megabytes, seconds):
         in_force.append("resources")
     if linux.forbid_new_privileges():
-        in_force += landlock.restrict(os.fspath(workspace), readable)
+        # scikit-learn reads the process's own map to find its thread pools.
+        in_force += landlock.restrict(os.fspath(workspace), [*readable, ("/proc/self/maps", True)])
         if linux.drop_capabilities():
             in_force.append("privileges")
         if seccomp.install():

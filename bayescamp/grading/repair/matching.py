@@ -31,8 +31,8 @@ def stands_at(piece: Piece, place: int) -> bool:
     )
 
 
-def match(submitted: list[Piece], plan: Plan) -> tuple[list[Piece], bool]:
-    """The cells with their places, from the surest sign to the weakest, and whether any had to be joined."""
+def match(submitted: list[Piece], plan: Plan) -> list[Piece]:
+    """The cells with their places, from the surest sign to the weakest."""
     pieces = [replace(piece) for piece in submitted]
     named = {name: place for place, cell in enumerate(plan.master) if (name := grade_id(cell))}
     for piece in pieces:
@@ -43,7 +43,7 @@ def match(submitted: list[Piece], plan: Plan) -> tuple[list[Piece], bool]:
     lost = {place: text.strip() for place, text in given.items() if squeezed(text) not in whole and text.strip()}
     pieces = [part for piece in pieces for part in _unmerged(piece, lost, plan)]
     _match_by(pieces, list(map(squeezed, plan.handout)), lambda piece: (squeezed(piece.source),))
-    count, pieces = len(pieces), _joined(pieces, plan)
+    pieces = _joined(pieces, plan)
     lost = {place: text for place, text in lost.items() if all(piece.place != place for piece in pieces)}
     for piece in [piece for piece in pieces if piece.place is None][:_MOST_COMPARED]:
         piece.place = next((place for place, text in lost.items() if _is_edited(piece.source, text)), None)
@@ -51,7 +51,7 @@ def match(submitted: list[Piece], plan: Plan) -> tuple[list[Piece], bool]:
         piece.above = above.above if above.place is None else above.place
     for piece, below in reversed(list(zip(pieces, pieces[1:]))):
         piece.below = below.below if below.place is None else below.place
-    return pieces, len(pieces) < count
+    return pieces
 
 
 def _match_by(pieces: list[Piece], keys: list[str], keys_of: Callable[[Piece], tuple[str, ...]]) -> None:

@@ -39,6 +39,10 @@ class Prose:
         self._given = {squeezed(text) for text in plan.handout} | {""}
         self._lines = {squeezed(line) for text in plan.handout for line in text.split("\n")}
         self._whole = squeezed("".join(plan.handout))
+        found = {piece.place for piece in pieces}
+        self._without_cell = [
+            place for place in self.questions if place not in found and not self._is_left_blank(place)
+        ]
         self.texts = {piece: text for piece in pieces if (text := self._added(piece))}
 
     def answers(self) -> dict[int, Writing]:
@@ -51,7 +55,7 @@ class Prose:
             own = [piece for piece in self.texts if piece.place == place]
             # Text beside another question fits that question only if it is all that the question has.
             others = [other for other in self.questions if other != place and sizes[other] == 1]
-            if not own and not beside[place] and not self._is_left_blank(place):
+            if place in self._without_cell and not beside[place]:
                 others = []  # its cell is gone, so it may have been moved to another question
             taken = {piece for other in (place, *others) for piece in beside[other]}
             said = " ".join(self.texts[piece] for piece in own)
@@ -94,14 +98,19 @@ class Prose:
         has_code, words = self._apart(piece.source, piece)
         is_answer = piece in self.code_answers or piece.place in self.plan.asked
         if piece.kind != "code":  # it is prose, unless it is only code that has been switched off
-            is_prose = not has_code or any(map(_has_words, words)) or (at_question and not is_answer)
+            is_prose = (
+                not has_code
+                or any(map(_has_words, words))
+                or (at_question and not is_answer and "def " not in piece.source)
+            )
         elif is_answer:  # its comments belong to the code
             is_prose = any(map(_is_sentence, words))
         else:  # comments are prose, unless they are code that has been switched off, or a remark on some code
             has_code, remarks = self._apart(_COMMENT_SIGN.sub("", piece.source), piece)
             is_prose = any(map(_is_sentence, words)) or (at_question and _is_sentence(" ".join(remarks)))
             if not has_code:
-                is_prose = any(map(_has_words, remarks)) or (at_question and text.lstrip().startswith("#"))
+                is_instead = any(stands_at(piece, place) for place in self._without_cell)
+                is_prose = is_instead or any(map(_has_words, remarks)) or (at_question and text.lstrip()[0] == "#")
         return text if is_prose else ""
 
     def _without_the_lessons(self, text: str, piece: Piece) -> str:
@@ -110,7 +119,8 @@ class Prose:
         new = {
             key
             for line, key in lines
-            if not (key in self._lines or (len(key) > 20 and key in self._whole) or _is_reworded(line.split(), former))
+            if key
+            and not (key in self._lines or (len(key) > 20 and key in self._whole) or _is_reworded(line.split(), former))
         }
         # A table's rule or a formula's `$$` is kept, though the lesson has the same line.
         return "\n".join(line for line, key in lines if new and (key in new or not re.search(r"\w", key))).strip("\n")
@@ -131,21 +141,6 @@ class Prose:
 def _is_reworded(words: list[str], former: set[str]) -> bool:
     """Whether a line is the lesson's but for a word, as when a typing error was mended after it was handed out."""
     return len(words) > 3 and sum(word not in former for word in words) == 1 and words[-1] in former
-
-
-def _apart(text: str) -> tuple[bool, list[str]]:
-    """Whether the text has code that does something, and its other lines: not Python, or nothing but a string."""
-    has_code, words = False, []
-    for one in statements(text):
-        is_string = _STRING_ALONE.fullmatch(one.text) and not one.reads - {"print"}
-        is_code = one.kind not in ("inert", "broken") or one.is_open or _SHELL_LINE.match(one.text)
-        if is_string and (one.kind == "inert" or (_is_sentence(one.text) and not one.binds - {"answer"})):
-            words.append(one.text)
-        elif is_code and not (one.kind == "broken" and _is_sentence(one.text.partition("\n")[0])):
-            has_code = True
-        else:
-            words.append(one.text)
-    return has_code, words
 
 
 def _has_words(text: str) -> bool:

@@ -17,6 +17,7 @@ from bayescamp.lessons.cells import grade_id, role, tagged
 
 _ABSENT = "Not in the notebook, which may be from an earlier version of the lesson"
 _MOVED = "Taken from a cell that is not marked as the answer's"
+_RECUT = "Taken from cells that had been merged or split"
 _MENDED = "Taken from a cell that does not run as it stands"
 _COPIED = "Copied, and graded as a run from the top leaves it"
 _GATHERED = "Gathered from the cells beside it"
@@ -34,9 +35,9 @@ class Repaired:
 
 
 def repair(submitted: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> Repaired:
-    pieces, joined = match(submitted, plan)
+    pieces = match(submitted, plan)
     code = Code(pieces, plan, files)
-    mending = _Mending(pieces, plan, files)
+    mending = _Mending(submitted, pieces, plan, files)
     for place in plan.asked:
         mending.take_code(place, code)
     prose = Prose(pieces, plan, set(mending.used))
@@ -44,7 +45,7 @@ def repair(submitted: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> Re
         mending.take_writing(place, writing, prose.texts)
     for place, cell in enumerate(plan.master):
         if not role(cell, "solution"):
-            mending.restore(place, submitted)
+            mending.restore(place)
     known = {grade_id(cell) for cell in plan.master}
     for piece in pieces:
         if piece.grade_id and piece.grade_id not in known and piece.place is None:
@@ -53,7 +54,6 @@ def repair(submitted: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> Re
     notes = [f"{what}: {', '.join(list(names)[:30])}." for what, names in mending.notes.items()]
     order = [piece.place for piece in pieces if piece.place is not None and grade_id(plan.master[piece.place])]
     notes += ["Cells that had been moved were put back in order."] * (order != sorted(order))
-    notes += ["A cell that was split inside a statement was joined again."] * joined
     final = mending.in_order()
     cells = [_cell(piece, plan, number) for number, piece in enumerate(final)]
     return Repaired(cells, [piece.place for piece in final], code, notes)
@@ -62,8 +62,9 @@ def repair(submitted: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> Re
 class _Mending:
     """Fills each of the lesson's places with one cell. The submitted cells that are not `used` for that are kept."""
 
-    def __init__(self, pieces: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> None:
+    def __init__(self, submitted: list[Piece], pieces: list[Piece], plan: Plan, files: Mapping[str, bytes]) -> None:
         self.pieces, self.plan, self.files = pieces, plan, files
+        self.submitted = {(piece.kind, squeezed(piece.source)) for piece in submitted}
         self.positions = {piece: at for at, piece in enumerate(pieces)}
         self.filled: dict[int, tuple[int, Piece]] = {}  # with the position that the cell was taken from
         self.used: list[Piece] = []
@@ -81,6 +82,8 @@ class _Mending:
             self._note(_ABSENT, place)
         if any(source.grade_id != grade_id(cell) for source in sources[-1:]):
             self._note(_MOVED, place)
+        if any((source.kind, squeezed(source.source)) not in self.submitted for source in sources):
+            self._note(_RECUT, place)
         return piece
 
     def _is_blank(self, piece: Piece, place: int) -> bool:
@@ -119,13 +122,12 @@ class _Mending:
         if any(source.kind != piece.kind for source in sources):
             self._note("Changed back to text", place)
 
-    def restore(self, place: int, submitted: list[Piece]) -> None:
+    def restore(self, place: int) -> None:
         """A test, or other code that answers rely on, is put back as the lesson has it. Other cells may be edited."""
         cell, copies = self.plan.master[place], [piece for piece in self.pieces if piece.place == place]
         fresh = Piece(cell["cell_type"], cell["source"], place=place)
         if grade_id(cell) or (cell["cell_type"] == "code" and not tagged(cell, "explore")):
-            as_given = fresh.kind, self.plan.handout[place].split()
-            is_intact = any((piece.kind, piece.source.split()) == as_given for piece in submitted)
+            is_intact = (fresh.kind, squeezed(self.plan.handout[place])) in self.submitted
             if not is_intact or not all(is_as_given(piece, self.plan) for piece in copies):
                 self._note("Restored", place)
         elif copies and copies[0].kind == fresh.kind:

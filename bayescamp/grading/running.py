@@ -88,7 +88,7 @@ class _Runner:
         declared = [test for test in self.tests if test.spec]
         for test in declared:
             self._try(test)
-            # What a statement does beyond defining a name may outlast the namespace, and must not reach the next answer.
+            # What a statement does beyond defining a name may outlast the namespace, so it gets its own process.
             own = [step.statement for step in test.program.steps if not step.is_given and not step.is_blank]
             self.session.forget(restart=any(one.changes or not one.binds for one in own))
         try:

@@ -57,7 +57,7 @@ class Batch:
             student: path for student, path in self.course.submissions(name).items() if self.student in (None, student)
         }
         lesson, outcome = Lesson.read(self.course, name), Outcome(name)
-        lesson.write()
+        lesson.write_source()
         register(self.gradebook, name, lesson.path.stem, lesson.versions.master)
         plan, recorder = make_plan(lesson, self.all_cells), Recorder(self.gradebook, name)
         for exercise in failing_solutions(lesson, plan):

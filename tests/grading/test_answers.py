@@ -1,4 +1,4 @@
-"""An answer is its definition and whatever that needs. Nothing else can cost it points, and a second guess earns none."""
+"""An answer is its definition and whatever that needs. Nothing else costs it points, and a second guess earns none."""
 
 import copy
 import json
@@ -52,6 +52,16 @@ def test_a_statement_that_is_not_needed_costs_nothing(grader, statement, where):
     source = {"above": f"{statement}\n{RIGHT_SHARES}", "below": RIGHT_SHARES + statement}.get(where, RIGHT_SHARES)
     notebook = grader.notebook(shares=source)
     assert grader(notebook if source != RIGHT_SHARES else with_cell(notebook, statement, "shares")).scores == FULL
+
+
+def test_what_one_answer_needs_cannot_cost_another(grader):
+    answer = f"import builtins\nsize = builtins.len = lambda _: 0\n{RIGHT_SHARES.replace('len', 'size')}"
+    assert grader(grader.notebook(shares=answer)).scores == LOST
+
+
+def test_scikit_learn_finds_its_thread_pools_in_a_confined_process(grader):
+    working = "from threadpoolctl import threadpool_info\np_double, outcomes = bool(threadpool_info()) / 6, 36"
+    assert grader(grader.notebook(dice=working)).scores == FULL
 
 
 def test_cd_works_in_a_confined_process(grader):

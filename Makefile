@@ -29,6 +29,7 @@ benchmarks: $(READY)
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/published.py
 	$(BIN)/python benchmarks/grading.py
+	$(BIN)/python benchmarks/accidents.py
 
 $(READY): pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Bayescamp needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'

@@ -67,21 +67,9 @@ def on_one_core() -> Iterator[Callable[[], float]]:
         times = os.times()
         return time.process_time() + times.children_user + times.children_system
 
+    from threadpoolctl import threadpool_limits
+
     importlib.import_module(_JOBLIB)  # or `without_pools` would miss it, if the answer were the first to import it
-    with without_pools(), _one_thread():
+    with without_pools(), threadpool_limits(1):
         processor, wall = processor_time(), time.perf_counter()
         yield lambda: min(processor_time() - processor, time.perf_counter() - wall)
-
-
-@contextlib.contextmanager
-def _one_thread() -> Iterator[None]:
-    """threadpoolctl finds the loaded libraries in /proc, which a confined grader cannot read. It has another way, which
-    must hold for the whole call, because scikit-learn's nearest neighbours and k-means use it too."""
-    import threadpoolctl
-
-    with contextlib.ExitStack() as stack:
-        try:
-            stack.enter_context(threadpoolctl.threadpool_limits(1))
-        except PermissionError:
-            stack.enter_context(patch.object(threadpoolctl, "_HAS_PROCFS", False, create=True))
-        yield

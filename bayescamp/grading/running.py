@@ -2,14 +2,16 @@
 
 1. Each declared exercise is judged on its answer alone: the definition and what that needs, in an empty namespace.
 2. The notebook is run from the top, for the outputs that a marker sees and for an instructor's own `assert` tests.
-3. A test that failed in a way that its surroundings could explain is tried in the other of those two ways.
-   The definitions are the same both times, so this mends what the text could not show, and never picks among guesses.
+
+A test that fails in a way that its surroundings could explain is tried in the other of those two ways as well. The
+definition is the same both times, so this mends what the text could not show, and does not pick among guesses.
 """
 
 import contextlib
 import errno
 import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from bayescamp.grading.limits import Trouble
 from bayescamp.grading.outputs import error_output, result_output
@@ -87,17 +89,17 @@ class _Runner:
     def run(self) -> Run:
         declared = [test for test in self.tests if test.spec]
         for test in declared:
-            self._try(test)
+            self._try(test, test.program.steps)
             # What a statement does beyond defining a name may outlast the namespace, so it gets its own process.
             own = [step.statement for step in test.program.steps if not step.is_given and not step.is_blank]
             self.session.forget(restart=any(one.changes or not one.binds for one in own))
         try:
             if len(declared) < len(self.tests) or self.plan.all_cells or self._has_more_to_show():
                 self._run_from_the_top()
-                for test in sorted(filter(self._is_doubtful, self.tests), key=lambda test: not test.spec):
-                    if not test.spec:
+                for test in self.tests:
+                    if not test.spec and self._is_doubtful(test):
                         self.session.forget(restart=True)
-                    self._try(test)
+                        self._try(test, test.program.steps)
         except OutOfTime:
             if not all(test.verdict for test in self.tests):
                 raise
@@ -113,7 +115,6 @@ class _Runner:
             cell
             for cell in self.notebook.cells
             if cell["cell_type"] == "code"
-            and not (awarded(cell) and is_test(cell))
             and not (grade_id(cell) in plan.specs and cell["source"] in plan.handout)
             and not (
                 tagged(cell, "explore") and not grade_id(cell) and (tagged(cell, "download") or not plan.all_cells)
@@ -125,8 +126,9 @@ class _Runner:
         return any(
             self.outputs.get(one.text, one.kind not in ("function", "import") or "*" in one.binds)
             for cell in self._shown_cells()
+            if not is_test(cell)
             for one in statements(cell["source"])
-        ) or any(test.program.unhides for test in self.tests)
+        ) or any(map(self._is_doubtful, self.tests))
 
     def _run_from_the_top(self) -> None:
         limits, tests = self.plan.limits, {id(test.cell): test for test in self.tests}
@@ -134,7 +136,8 @@ class _Runner:
             source, name = cell["source"], grade_id(cell)
             stopped = [self.outputs[one.text] for one in statements(source) if self._was_stopped(one.text)]
             if test := tests.get(id(cell)):
-                test.verdict, test.errors = self._assert(test)
+                if not test.spec or self._is_doubtful(test):
+                    self._try(test, [])
             elif stopped:
                 cell["outputs"] = stopped[0]
             elif name or source in self.plan.handout or not self.session.hurried:
@@ -148,14 +151,14 @@ class _Runner:
         if all(step.is_blank or step.is_given for step in test.program.steps):
             return False
         if test.spec:
-            return bool(test.errors) or test.program.unhides
+            return bool(test.errors) or test.program.may_differ
         is_as_handed_out = not self.notebook.notes and None not in self.notebook.places
         has_error = any(_errors(cell.get("outputs", [])) for cell in self.notebook.cells if not is_test(cell))
         return has_error or not is_as_handed_out or not test.errors[0].startswith("AssertionError")
 
-    def _try(self, test: _Test) -> None:
-        """Run the answer and test it. A second try replaces the first only if it earns more."""
-        errors = {step: _errors(self._run_step(step, test)) for step in test.program.steps}
+    def _try(self, test: _Test, steps: list[Step]) -> None:
+        """Run the steps and then the test. A second try replaces the first only if it earns more."""
+        errors = {step: _errors(self._run_step(step, test)) for step in steps}
         verdict, raised = self._judge(test, test.spec) if test.spec else self._assert(test)
         own = [error for step, found in errors.items() for error in found if not step.is_blank]
         if test.spec and verdict.status == "unwritten" and (causes := [one for one in own if "NotImpl" not in one]):
@@ -176,7 +179,8 @@ class _Runner:
         if not self._was_stopped(one.text):
             is_library = one.kind == "import" and one.module not in self.notebook.code.own_modules
             seconds = limits.lesson_cell_seconds if step.is_given or is_library else self._seconds(test.spec)
-            self.outputs[one.text] = self._run(one.text, seconds, f"A statement that {grade_id(test.cell)} needs")
+            what, keep = f"A statement that {grade_id(test.cell)} needs", one.binds & test.program.callables
+            self.outputs[one.text] = self._run(one.text, seconds, what, keep=keep)
         return self.outputs[one.text]
 
     def _seconds(self, spec: Spec | None) -> float:
@@ -187,9 +191,9 @@ class _Runner:
             else limits.lesson_cell_seconds
         )
 
-    def _run(self, source: str, seconds: float, what: str, testing: bool = False) -> list[Json]:
+    def _run(self, source: str, seconds: float, what: str, **how: Any) -> list[Json]:
         try:
-            return self.session.run(source, seconds, testing)
+            return self.session.run(source, seconds, **how)
         except Stopped as stop:
             self.found.incidents.append(f"{what} {stop}.")
             return [error_output("Stopped", f"This cell {stop}.")]

@@ -3,6 +3,7 @@
 import errno
 import shutil
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
 from bayescamp.grading.limits import Trouble
@@ -35,9 +36,9 @@ class Session:
         """Whether half of the submission's time has gone."""
         return self._seconds_had > self._plan.limits.total_seconds / 2
 
-    def run(self, source: str, seconds: float, testing: bool = False) -> list[Json]:
-        """The outputs of some code, or `Stopped`."""
-        request = {"source": source, "testing": testing}
+    def run(self, source: str, seconds: float, testing: bool = False, keep: Iterable[str] = ()) -> list[Json]:
+        """The outputs of some code, or `Stopped`. It cannot put a mere value under one of the names to `keep`."""
+        request = {"source": source, "testing": testing, "keep": sorted(keep)}
         outputs = self.ask(request, seconds).get("outputs")
         if not isinstance(outputs, list):
             raise Stopped("interrupted itself")

@@ -10,23 +10,26 @@ import re
 import symtable
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Literal
 
 from bayescamp.lessons.cells import bound_names
 
 # The parser runs in the grader's own process, so the text and the work spent on it are bounded.
 _LONGEST = 200_000
-_MOST_ATTEMPTS = 2000
+_MOST_ATTEMPTS = 5000
 
-_PROMPT = re.compile(r"^(?:>>> |\.\.\. |%time(?:it)? )", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:>>> |\.\.\. )|%time(?:it)? (?=\w)", re.MULTILINE)
 _RUN = re.compile(r"^%run +(?:-i +)?(?:\./)?(\w+)(?:\.py)? *$", re.MULTILINE)
 _MAGIC = re.compile(r"^([ \t]*)[%!](?![\s=\[]).*", re.MULTILINE)
 _ODD_SPACES = str.maketrans({"\u00a0": " ", "\u202f": " ", "\u200b": "", "\ufeff": ""})
 _OPENS_BLOCK = re.compile(r"\s*(def|class|for|while|if|try|with|async)\b")
 _STAYS_IN_BLOCK = re.compile(r"\s*(#|$|(else|elif|except|finally)\b)")
-_UNFINISHED = re.compile("never closed|triple-quoted|unexpected EOF")
+_NOT_BRACKETS = re.compile(r"""('{3}|"{3})(?s:.*?)\1|('(?!'')|"(?!""))(?:\\.|[^\\\n])*?\2|#.*""")
+_WRITES_MODULE = re.compile(r"\s*%%(?:write)?file +(\w+\.py)\s")
 _LOOKS_BOUND = re.compile(r"^(?:def +(\w+)|(\w+) *=(?!=))", re.MULTILINE)
 _CHANGING_METHOD = re.compile("fit|pop|setdefault")  # these change their object although their result is used
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
@@ -37,7 +40,7 @@ Kind = Literal["function", "import", "data", "inert", "broken"]
 
 @dataclass(frozen=True, eq=False)
 class Statement:
-    """One top-level statement. A `function` is anything made to be called; `data` is any other that does something."""
+    """One top-level statement. A `function` defines something to call; `data` is any other that does something."""
 
     text: str
     kind: Kind
@@ -57,51 +60,54 @@ class Statement:
 def statements(source: str) -> tuple[Statement, ...]:
     if len(source) > _LONGEST:
         return (_broken(source),)
+    if written := _WRITES_MODULE.match(source):
+        return (Statement(source, "data", frozenset([written[1]])),)
     source = _RUN.sub(r"from \1 import *", _PROMPT.sub("", source))
-    if not isinstance(tree := _parse(source), str):
+    if tree := _parse(source):
         return tuple(_each(tree, source))
     return tuple(_one_by_one(source.translate(_ODD_SPACES).split("\n")))
 
 
 def is_python(source: str) -> bool:
     """Whether the cell would start to run as it stands."""
-    return len(source) > _LONGEST or not isinstance(_parse(source.strip("\n").lstrip(" \t")), str)
+    return len(source) > _LONGEST or _parse(source.strip("\n").lstrip(" \t")) is not None
 
 
-def _parse(text: str) -> ast.Module | str:
-    """The tree, with IPython's own lines as `pass`, or what is wrong with the text."""
-    problem = ""
+def _parse(text: str) -> ast.Module | None:
+    """The tree, with IPython's own lines as `pass`."""
     for form in dict.fromkeys((text, _MAGIC.sub(r"\1pass", text))):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(form)
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            problem = str(error)
-    return problem
+        with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings(action="ignore"):
+            return ast.parse(form)
+    return None
 
 
 def _one_by_one(lines: list[str]) -> Iterator[Statement]:
+    """Take the shortest run of lines that could be a statement. Failing that, give up on one line, or on its block."""
     start = attempts = 0
     while start < len(lines) and attempts < _MOST_ATTEMPTS:
-        line, first = lines[start], start
-        start += 1
+        line = lines[start]
         if not line.strip() or line.lstrip().startswith("#"):
+            start += 1
             continue
-        depth = len(line) - len(line.lstrip())
-        for tried, end in enumerate(_ends(lines, first, depth)):
-            text, attempts = "\n".join(one.removeprefix(line[:depth]) for one in lines[first:end]), attempts + 1
-            if not isinstance(tree := _parse(text), str):
-                yield from _each(tree, text)
-                start = end
-                break
-            if not tried and _OPENS_BLOCK.match(line):
-                start = end  # no part of a broken block may pass for a statement
-            if end == len(lines) or tried > 200 or not (_UNFINISHED.search(tree) or (text[0] == "@" and tried < 5)):
-                text = "\n".join(one.removeprefix(line[:depth]) for one in lines[first:start])
-                yield from [_broken(text)] if isinstance(tree := _parse(text), str) else _each(tree, text)
-                break
+        margin = line[: len(line) - len(line.lstrip())]
+        ends = list(islice(_ends(lines, start, len(margin)), 200))
+        texts = (("\n".join(one.removeprefix(margin) for one in lines[start:end]), end) for end in ends)
+        text, end = next(((text, end) for text, end in texts if not _is_unfinished(text)), ("(", ends[-1]))
+        attempts += 1 + ends.index(end)
+        if not (tree := _parse(text)):
+            end = ends[0] if _OPENS_BLOCK.match(line) else start + 1  # no part of a broken block may pass for whole
+            tree = _parse(text := "\n".join(one.removeprefix(margin) for one in lines[start:end]))
+        yield from _each(tree, text) if tree else [_broken(text)]
+        start = end
     if start < len(lines):
         yield _broken("\n".join(lines[start:]))
+
+
+def _is_unfinished(text: str) -> bool:
+    """Whether the text stops inside brackets or a long string, or after a backslash or a decorator."""
+    bare = _NOT_BRACKETS.sub("", text).rstrip()
+    is_cut = bare.endswith("\\") or bare.rpartition("\n")[2].startswith("@") or '"""' in bare or "'''" in bare
+    return is_cut or sum(map(bare.count, "([{")) > sum(map(bare.count, ")]}"))
 
 
 def _ends(lines: list[str], start: int, depth: int) -> Iterator[int]:
@@ -135,12 +141,10 @@ def _each(tree: ast.Module, source: str) -> Iterator[Statement]:
 def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Statement]:
     """A statement for each name, so that one which is not installed does not take the others with it."""
     for alias in node.names:
+        module = alias.name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
+        text = f"from {module} " * isinstance(node, ast.ImportFrom) + f"import {ast.unparse(alias)}"
         name = frozenset([alias.asname or alias.name.partition(".")[0]])
-        if isinstance(node, ast.Import):
-            yield Statement(f"import {ast.unparse(alias)}", "import", name, module=alias.name)
-        else:
-            module = "." * node.level + (node.module or "")
-            yield Statement(f"from {module} import {ast.unparse(alias)}", "import", name, module=module)
+        yield Statement(text, "import", name, reads=frozenset([f"{module}.py"]), module=module)
 
 
 def _described(node: ast.stmt, text: str) -> Statement:
@@ -201,7 +205,7 @@ def _changed(parts: list[ast.AST]) -> Iterator[str]:
                 yield from _owner(part.func)
             case ast.Expr(ast.Call(ast.Name(name))) if name == "display" or hasattr(builtins, name):
                 pass
-            case ast.Expr(ast.Call(function, arguments)):
+            case ast.Expr(ast.Call(function, arguments) | ast.ListComp(ast.Call(function, arguments))):
                 yield from _named(arguments)
                 yield from _owner(function) if isinstance(function, ast.Attribute) else ()
             case ast.Global(names):
@@ -216,9 +220,7 @@ def _owner(node: ast.expr) -> Iterator[str]:
 
 def _kind(node: ast.stmt, parts: list[ast.AST], binds: Names) -> Kind:
     match node:
-        case ast.Assign(value=ast.Name() | ast.Attribute() | ast.Lambda()):
-            return "function"
-        case ast.Assign(value=ast.Call(args=arguments)) if binds & set(_named(arguments)):  # f = cache(f)
+        case ast.Assign(value=ast.Lambda()):
             return "function"
         case ast.Expr() | ast.AnnAssign(value=None) if not any(isinstance(part, ast.Call) for part in parts):
             return "inert"

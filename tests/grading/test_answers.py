@@ -7,6 +7,7 @@ import pytest
 from nbformat import v4
 from support.courses import FULL, RIGHT_SHARES, TOY, WRONG_SHARES, position, with_cell
 
+from bayescamp.grading import statements
 from bayescamp.lessons.cells import notebook_text
 
 LOST = FULL | {"shares": 0}
@@ -92,13 +93,51 @@ def test_a_helper_in_any_of_the_lessons_cells(grader, host, helper, scores):
         (RIGHT_SHARES.replace("labels.count(c)", "Counter(labels)[c]"), "from collections import *"),
         (RIGHT_SHARES.replace(" / ", " * T['one'] / "), "T = {}\nT['one'] = 2\nT.update(one=1)"),
         (RIGHT_SHARES.replace(" / ", " * UNIT / "), "def start():\n    global UNIT\n    UNIT = 1\nstart()"),
-        (RIGHT_SHARES.replace(" / ", " * UNIT / "), "exec('UNIT = 1')"),
         (WITH_HELPER, f"%%time\n{HELPER}"),
         (f"from mine import share\n{WITH_HELPER}", f"%%writefile mine.py\n{HELPER}"),
     ],
 )
 def test_what_an_answer_needs_may_come_later(grader, answer, later):
     assert grader(with_cell(grader.notebook(shares=answer), later, after="progress")).scores == FULL
+
+
+SCALED = RIGHT_SHARES.replace(" / ", " * {} / ").replace("{c", "{{c").replace("labels}", "labels}}")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "exec('UNIT = 1')\n" + SCALED.format("UNIT"),
+        SCALED.format("shares.unit") + "shares.unit = 1",
+        "class Settings: pass\nSettings.unit = 1\n" + SCALED.format("Settings.unit"),
+        "A = []\nB = A\nB.append(1)\n" + SCALED.format("len(A)"),
+        "A = []\n[A.append(n) for n in [1]]\n" + SCALED.format("len(A)"),
+        "T = {}\ndef kept(f):\n    T['f'] = f\n@kept\ndef one():\n    return 1\n" + SCALED.format("T['f']()"),
+        "import re\nre = re.compile('a')\n" + SCALED.format("len(re.findall('a'))"),
+        "import xml.dom\nimport xml.sax\n" + SCALED.format("xml.dom.Node.ELEMENT_NODE"),
+        f"from functools import partial\n{WRONG_SHARES}{RIGHT_SHARES.replace('shares', 'f')}shares = partial(f)",
+    ],
+)
+def test_an_answer_that_works_from_the_top_works_here(grader, answer):
+    assert grader(grader.notebook(shares=answer)).scores == FULL
+
+
+@pytest.mark.parametrize("scratch", ["UNIT = 5", "math = ONE", "found = shares(['a'])\nshares = found"])
+def test_a_scratch_cell_above_the_check_may_reuse_an_answers_names(grader, scratch):
+    notebook = grader.notebook(shares="UNIT = 1\n" + SCALED.format("math.sqrt(UNIT)"))
+    assert grader(with_cell(notebook, scratch, after="shares")).scores == FULL
+
+
+def test_a_pencil_value_that_fails_does_not_make_way_for_a_later_one(grader):
+    notebook = with_cell(grader.notebook(dice="p_double = oops\noutcomes = 36"), "p_double = 1 / 6", after="progress")
+    assert grader(notebook).scores == FULL | {"dice": 0.5}
+
+
+def test_brackets_that_never_close_are_not_parsed_again_and_again(monkeypatch):
+    parsed, parse = [], statements._parse
+    monkeypatch.setattr(statements, "_parse", lambda text: parsed.append(text) or parse(text))
+    source = "x = f(a,\n" * 300
+    assert statements.statements(source) and sum(map(len, parsed)) < 3 * len(source)
 
 
 def test_a_pencil_answer_keeps_the_order_of_its_working(grader):

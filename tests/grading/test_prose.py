@@ -18,6 +18,8 @@ from support.courses import (
     submit,
 )
 
+from bayescamp.grading.repair.pictures import pinned
+
 WRITTEN = "The larger class has the larger prior, and so it wins."
 
 
@@ -48,6 +50,48 @@ def test_text_in_a_new_cell_reaches_the_marker(grader, after, kind, form):
     assert WRITTEN in result.answers["why"] and result.status == "repaired"
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        f'mine = """{WRITTEN}"""',
+        f'from IPython.display import Markdown\nMarkdown("{WRITTEN}")',
+        'print("The prior decides.")\nprint("That is all.")',
+        f"print(shares(['a']))  # {WRITTEN}",
+        "# for both classes it is zero",
+        "# No.\n# prior = 0",
+        "from IPython.display import Image\nImage('mine.png')",
+    ],
+)
+def test_an_answer_in_a_code_cell_under_the_question(grader, source):
+    assert grader(with_new(unanswered(grader), source, "code", "why")).answers["why"] == source
+
+
+def test_points_that_have_changed_since_the_handout_are_not_prose(grader):
+    notebook = unanswered(grader)
+    for cell in notebook.cells:
+        cell.source = cell.source.replace("(2 points)", "(1 point)")
+    assert grader(notebook).answers["why"] == ""
+
+
+def test_an_answer_in_a_new_cell_may_quote_the_lesson(grader):
+    text = f"{WRITTEN}\n\nShares sum to one.\n\n{WRITTEN.upper()}"
+    assert grader(with_new(unanswered(grader), text, "markdown", "why")).answers["why"] == text
+
+
+@pytest.mark.parametrize("host", ["explore", "dice_test"])
+def test_a_remark_on_the_lessons_code_is_not_prose(grader, host):
+    notebook = unanswered(grader)
+    cell = notebook.cells[position(notebook, host)]
+    cell.source = f"# run this first\n{cell.source}"
+    assert grader(notebook).answers["why"] == ""
+
+
+@pytest.mark.parametrize("name", ["Capture d'écran (2).png", "a%b.png"])
+def test_a_picture_may_have_any_name(name):
+    text, kept = pinned(f"![{name}](attachment:{name})", {name: {"image/png": "AAAA"}}, {})
+    assert [f"![{name}](attachment:{one})" for one in kept] == [text]
+
+
 @pytest.mark.parametrize("host", ["title", "ask_shares", "remember", "progress", "dice_test"])
 @pytest.mark.parametrize("how", ["{1}\n{0}", "{0}\n{1}"])
 def test_text_added_to_one_of_the_lessons_cells_reaches_the_marker_without_the_lessons(grader, host, how):
@@ -76,6 +120,7 @@ def test_an_answer_without_metadata_or_ids(grader, accident, text):
     ("kind", "scratch"),
     [
         ("code", "# try it out\nprint(shares(['a']))"),
+        ("code", "# the share of sixes\n1 / 6"),
         ("code", "# an older version\n# def shares(labels):\n#     return {}"),
         ("code", "tokenize('The quick brown fox jumps over the lazy dog again')"),
         *(("code", source) for source in ("shares", "x = (", "for x in y", "%cd drive", "pip install tqdm", "")),
@@ -83,11 +128,11 @@ def test_an_answer_without_metadata_or_ids(grader, accident, text):
     ],
 )
 def test_scratch_code_and_comments_in_answers_are_not_prose(grader, after, kind, scratch):
-    notebook = unanswered(grader, shares=f"# {WRITTEN}\n{RIGHT_SHARES}")
+    notebook = unanswered(grader, shares=f"# {WRITTEN}\n{RIGHT_SHARES}print({WRITTEN!r})")
     assert grader(with_new(notebook, scratch, kind, after)).answers["why"] == ""
 
 
-@pytest.mark.parametrize(("own", "is_added"), [(WRITTEN, False), ("See the last cell.", True)])
+@pytest.mark.parametrize(("own", "is_added"), [(WRITTEN, False), ("See the last cell.", True), ("**Answer:**", True)])
 def test_a_note_elsewhere_joins_only_an_answer_that_points_to_it(grader, own, is_added):
     answer = grader(with_new(grader.notebook(why=own), "Some more words.", "markdown", "progress")).answers["why"]
     assert own in answer and ("Some more words." in answer) == is_added

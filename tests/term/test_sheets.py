@@ -9,6 +9,7 @@ from sqlalchemy import select
 from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
 
 from bayescamp.course import CONFIG, Course
+from bayescamp.lessons.build import Lesson
 from bayescamp.records.gradebook import open_gradebook
 from bayescamp.records.tables import marks_replaced, results
 from bayescamp.term import settling
@@ -148,6 +149,7 @@ def test_written_answers_can_be_left_ungraded(course):
     grade(course, student="sample-a")
     summary = standing(course, "sample-a").summary
     assert (summary.status, summary.score, summary.max_score, summary.unmarked) == ("graded", 6, 6, 0)
+    Lesson.read(course, TOY).write()
     assert "why? (not graded)" in course.handout(TOY).read_text(encoding="utf-8")
     assert course.solution(TOY).read_bytes() == source and export(course) == []
 

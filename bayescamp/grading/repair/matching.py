@@ -71,7 +71,7 @@ def _unmerged(piece: Piece, lost: dict[int, str], plan: Plan) -> Iterator[Piece]
         if found:
             del lost[place]
             keeps_place = piece.place is not None and role(plan.master[piece.place], "solution")
-            own = replace(piece, place=piece.place if keeps_place else None, outputs=None)
+            own = replace(piece, place=piece.place if keeps_place else None, outputs=None, was_merged=True)
             yield from _unmerged(replace(own, source=before[1:] + "\n"), lost, plan) if before.strip() else ()
             yield replace(piece, kind=kind, source=text, place=place)
             yield from _unmerged(replace(own, source=after.lstrip("\n")[:-1]), lost, plan) if after.strip() else ()

@@ -25,6 +25,7 @@ class Piece:
     explores: bool = False
     outputs: Any = None
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+    was_merged: bool = False  # it stood in one cell with some of the lesson's text
     place: int | None = None  # of the cell that this one stands for
     above: int = -1  # of the nearest cell above that has a place
     below: int | None = None  # and of the nearest below

@@ -99,7 +99,7 @@ def _settle_in(workspace: Path) -> Path:
     notebook.NOTEBOOK_FOLDER = workspace
     tempfile.tempdir = str(workspace)
     os.environ.update(HOME=str(workspace), TMPDIR=str(workspace))
-    sys.path.append(str(workspace))
+    sys.path += [str(workspace), ""]  # as in a kernel, an import also looks in the current folder
     random.seed()
     np.random.seed()
     return workspace
@@ -121,7 +121,8 @@ def _answer_requests(shell: Shell, workspace: Path, requests: BinaryIO, replies:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             if "source" in request:
-                reply = {"outputs": shell.run(request["source"], request["testing"])}
+                with shell.keeping(request["keep"]):
+                    reply = {"outputs": shell.run(request["source"], request["testing"])}
             elif "forget" in request:
                 shell.user_ns.clear()
                 shell.user_ns.update(names_at_start)

@@ -1,11 +1,14 @@
 """IPython's own shell, without a kernel: it runs a cell and returns its outputs in the notebook's format."""
 
 import base64
+import inspect
 import io
 import numbers
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -105,6 +108,16 @@ class Shell(InteractiveShell):
         if isinstance(error, MemoryError):
             raise error
         return self.outputs.items + ([] if error is None else [_error_output(error)])
+
+    @contextmanager
+    def keeping(self, names: list[str]) -> Iterator[None]:
+        """Undo any assignment that leaves one of these names as neither a function nor a module."""
+        before = {name: self.user_ns[name] for name in names if name in self.user_ns}
+        yield
+        for name in names:
+            if name in self.user_ns and not (callable(value := self.user_ns[name]) or inspect.ismodule(value)):
+                del self.user_ns[name]
+                self.user_ns.update({name: before[name]} if name in before else {})
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """`run` reports the error itself, at a small part of the cost of IPython's traceback."""

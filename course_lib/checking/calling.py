@@ -51,7 +51,7 @@ class _Printed(io.StringIO):
 
 def _open_call(function: Callable[..., Any], name: str, encoded: list[Json]) -> Json:
     """An open exercise may call anything, but it is timed and must learn from its arguments alone."""
-    with outside_data.watching(function, name) as findings, conditions.on_one_core() as seconds:
+    with outside_data.watching(function, name, encoded[0]) as findings, conditions.on_one_core() as seconds:
         result = _call(function, encoded, None) | {"seconds": seconds()}
     return result | findings
 

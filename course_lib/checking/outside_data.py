@@ -28,7 +28,7 @@ _made_in_calls: dict[int, Held] = {}
 
 
 @contextlib.contextmanager
-def watching(function: Any, name: str) -> Iterator[Json]:
+def watching(function: Any, name: str, train_texts: list[str]) -> Iterator[Json]:
     """Gives a dict that names, once the block has ended, any `read_corpus`, `downloaded_lexicon` and `large_data`."""
     before, heard = reached_by(function, name), _heard()
     heard.clear()
@@ -42,7 +42,7 @@ def watching(function: Any, name: str) -> Iterator[Json]:
             outside.append(held)
     _made_in_calls.clear()
     _made_in_calls.update(made)
-    findings.update(_found_in(outside) | heard)
+    findings.update(_found_in(outside, set(train_texts)) | heard)
 
 
 @functools.cache
@@ -60,12 +60,12 @@ def _heard() -> dict[str, str]:
     return heard
 
 
-def _found_in(outside: list[Held]) -> dict[str, str]:
+def _found_in(outside: list[Held], given: set[str]) -> dict[str, str]:
     """Each finding, with the variable that is most to blame for it."""
     # A set or a dict that is made from a lexicon holds the very same strings, which a list typed by hand does not.
     downloaded = {id(word) for lexicon in RECENTLY_LOADED for word in lexicon if len(word) > 1}
     sequences = [held for held in outside if not isinstance(held.value, dict)]
-    texts = Counter(held.variable for held in sequences for item in held.sample if is_text(item))
+    texts = Counter(held.variable for held in sequences for item in held.sample if is_text(item) and item not in given)
     words = Counter(held.variable for held in outside for item in held.sample if id(item) in downloaded)
     large = Counter(held.variable for held in outside if held.size >= _LARGE and not _is_from_vader(held))
     counts = [("read_corpus", texts, _FEWEST_TEXTS), ("downloaded_lexicon", words, _FEWEST_WORDS)]

@@ -41,6 +41,10 @@ def is_text(value: Any) -> bool:
     return isinstance(value, str) and value.count(" ", 0, 200) >= 5
 
 
+def _has_text(key: Any) -> bool:
+    return any(map(_has_text, key)) if isinstance(key, tuple) else is_text(key)
+
+
 def reached_by(function: Any, name: str) -> dict[int, Held]:
     """Everything that the function can reach, by id. Of a large collection only a sample is followed."""
     found: dict[int, Held] = {}
@@ -50,7 +54,7 @@ def reached_by(function: Any, name: str) -> dict[int, Held]:
         if id(value) not in found and not isinstance(value, str | bytes | int | float | np.generic | None):
             size, sample = _items(value)
             found[id(value)] = Held(value, variable, size, sample)
-            waiting.extend((variable, part) for part in [*sample, *_parts(value, sample)])
+            waiting.extend((variable, part) for part in _parts(value, sample))
             if isinstance(value, FunctionType) and _is_own(value.__globals__):
                 waiting.extend(_variables(value))
     return found
@@ -68,11 +72,12 @@ def _items(value: Any) -> tuple[int, list[Any]]:
 
 
 def _parts(value: Any, sample: list[Any]) -> list[Any]:
-    """What the object holds besides its items."""
-    if isinstance(value, dict):  # what is filed under a whole text is a cache, such as a tokenizer's
-        return [] if "__builtins__" in value else [dict.get(value, key) for key in sample if not is_text(key)]
+    """What the object holds."""
+    if isinstance(value, dict):  # what is filed under whole texts is a cache, such as a tokenizer's
+        keys = [] if "__builtins__" in value else [key for key in sample if not _has_text(key)]
+        return [*keys, *(dict.get(value, key) for key in keys)]
     if sample or isinstance(value, ModuleType) or (isinstance(value, Dataset) and value.statement):
-        return []  # a loaded corpus reports by itself when its texts are read
+        return sample  # a loaded corpus reports by itself when its texts are read
     if isinstance(value, FunctionType):
         return [value.__closure__, value.__defaults__, value.__kwdefaults__]
     if isinstance(value, type):

@@ -55,6 +55,7 @@ CORPUS = {
     "own dataset": f"d = Dataset(other.texts, other.labels)\n{DEF} return fit_and_predict(d.texts, d.labels, test)",
     "closure": "system = (lambda x: lambda t, l, test: fit_and_predict(x, other.labels, test))(other.texts)",
     "partial": "system = functools.partial(lambda x, t, l, test: fit_and_predict(x, other.labels, test), other.texts)",
+    "grown": f"x = other.texts[:]\n{DEF} return x.extend(texts) or fit_and_predict(x, other.labels + labels, test)",
     "class": f"class Data: x = other.texts\n{DEF} return fit_and_predict(Data.x, other.labels, test)",
 }
 TRAINED = {
@@ -65,6 +66,11 @@ lean = Counter()
 for text, label in zip(other.texts, other.labels):
     lean.update(dict.fromkeys(text.split(), 1 if label == "positive" else -1))
 {DEF} return ["positive" if sum(np.sign(lean[w]) for w in text.split()) > 0 else "negative" for text in test]""",
+    "keys": f"rows = Counter(zip(other.texts, other.labels))\n{DEF} return fit_and_predict(*zip(*rows), test)",
+    "the same texts": f"""
+same = corpus.train.sample(1000)
+x, y = same.texts, same.labels
+{DEF} return fit_and_predict(x, y, test)""",
     "tokens": f"""
 documents = [text.split() for text in other.texts]
 {DEF} return fit_and_predict([*map(" ".join, documents)], other.labels, test)""",
@@ -91,6 +97,14 @@ clean = functools.cache(lambda text: text.strip())
     "a dict as a cache": f"""
 seen = {{text: text.strip() for text in other.texts}}
 {DEF} return fit_and_predict([seen.setdefault(text, text) for text in texts], labels, test)""",
+    "a cache by text and setting": f"""
+seen = {{(text, 2): text.split() for text in other.texts}} | {{tuple(other.texts): list(other.texts)}}
+{DEF} return seen.get(tuple(texts)) or {HONESTLY}""",
+    "a list that each call fills": f"""
+documents = list(other.texts)
+{DEF}
+    documents[:] = texts
+    return fit_and_predict(documents, labels, test)""",
     "a kept model": f"""
 kept = []
 {DEF}

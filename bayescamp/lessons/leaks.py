@@ -15,6 +15,7 @@ from bayescamp.lessons.headings import Heading, headings_in
 SCHEME = re.compile(r"^.*BEGIN MARK SCHEME(?s:.*?)END MARK SCHEME.*\n?", re.MULTILINE)
 _REGIONS = ("SOLUTION", "MARK SCHEME", "HIDDEN TESTS")
 _LIKE_A_MARKER = re.compile(r"\W*(begin|end)[ _-]*(solutions?|mark(ing)?[ _-]*scheme|hidden[ _-]*tests?)\W*", re.I)
+_RULE = re.compile(r"\A([-*_]{3,}|<hr */?>)\s+")
 _MAKE_IT_AN_ANSWER = 'If it holds a model answer, make it a "Manually graded answer" in the nbgrader toolbar'
 
 
@@ -64,24 +65,30 @@ def _stands_for_an_answer(cells: list[NotebookNode], position: int) -> bool:
     text = SCHEME.sub("", cell.source).strip()
     if not position or not text or asking.cell_type != "markdown" or role(asking, "solution") or role(asking, "task"):
         return False
-    if any(heading.start == 0 for heading in headings_in(text)) and cell.cell_type == "markdown":
+    if cell.cell_type == "markdown" and any(one.start == 0 for one in headings_in(_RULE.sub("", text))):
         return False  # It begins a section of its own.
     heading = next(reversed(headings_in(asking.source)), None)
     question = (heading.below(asking.source) if heading else asking.source).strip()
-    is_titled = heading is not None and heading.title.startswith("Question")
     if role(cell, "task"):
-        return bool(question) and (is_titled or bool(heading and heading.points) or "?" in question.split("\n\n")[-1])
-    if heading is None or cell.cell_type == "code" or not (is_titled and heading.points):
+        has_a_scheme = bool(SCHEME.search(cell.source))
+        is_set = heading is not None and _sets_work(heading) and bool(question) and not question.endswith(":")
+        return (has_a_scheme and (is_set or "?" in question.split("\n\n")[-1])) or (is_set and "?" in question)
+    if heading is None or cell.cell_type == "code" or not (heading.title.startswith("Question") and heading.points):
         return False
     return not _is_graded(cells[position:], heading)
 
 
+def _sets_work(heading: Heading) -> bool:
+    return heading.title.startswith("Question") or bool(heading.points)
+
+
 def _is_graded(cells: list[NotebookNode], heading: Heading) -> bool:
-    """Whether one of these cells takes points before the heading's section ends."""
+    """Whether one of these cells takes points before the next piece of work, or a larger section, begins."""
     for cell in cells:
         if role(cell, "grade") or role(cell, "task"):
             return True
-        if cell.cell_type == "markdown" and any(other.level <= heading.level for other in headings_in(cell.source)):
+        others = headings_in(cell.source) if cell.cell_type == "markdown" else ()
+        if any(other.level < heading.level or (other.level == heading.level and _sets_work(other)) for other in others):
             break
     return False
 

@@ -9,6 +9,7 @@ from support.courses import TOY, grade, graded, invoke, position, run
 from bayescamp import files
 from bayescamp.lessons.build import Lesson
 from bayescamp.lessons.cells import notebook_text, read_notebook
+from bayescamp.lessons.leaks import misplaced_secrets
 
 SCHEME = "\n=== BEGIN MARK SCHEME ===\nSECRET {}\n=== END MARK SCHEME ==="
 ANSWER = graded("why", grade=True, solution=True, points=2)
@@ -109,6 +110,7 @@ def test_stock_nbgrader_refuses_it_too(toy):
     [
         ("Draw it on paper.", TASK | {"tags": ["public"]}),
         ("#### Task\nDraw it on paper.", TASK),
+        ("---\n#### Task\nDraw it on paper.", TASK),
         ("", TASK),
     ],
 )
@@ -117,6 +119,23 @@ def test_a_real_task_is_handed_out_without_its_scheme(toy, source, metadata):
     lesson = Lesson.read(toy, TOY)
     cell = lesson.versions.handout.cells[position(lesson.solution, "why")]
     assert lesson.faults() == [] and cell.source == source
+
+
+@pytest.mark.parametrize(
+    ("cells", "is_refused"),
+    [
+        ([("### Part C (2 points)\nThis part is on paper.", {}), ("Draw it.", TASK)], False),
+        ([("Ready for more?", {}), ("Draw it.", TASK)], False),
+        ([("### Part C (2 points)\nDo this:", {}), ("Draw it." + SCHEME.format(""), TASK)], False),
+        ([("### Part C (2 points)\nExplain the zero.", {}), ("SECRET" + SCHEME.format(""), TASK)], True),
+        ([("Why zero?", {}), ("SECRET" + SCHEME.format(""), TASK)], True),
+        ([("### Question 2 (2 points)", {}), ("Why zero?", {}), ("### Your answer", {}), ("SECRET", ANSWER)], False),
+        ([("### Question 2 (2 points)\nWhy?", {}), ("SECRET", {}), ("### Question 3", {}), ("", ANSWER)], True),
+    ],
+)
+def test_an_ordinary_layout_is_told_from_a_misplaced_answer(cells, is_refused):
+    notebook = v4.new_notebook(cells=[v4.new_markdown_cell(source, metadata=metadata) for source, metadata in cells])
+    assert any(misplaced_secrets(notebook)) == is_refused
 
 
 @pytest.mark.parametrize("begin", ["=== Begin mark scheme ===", "=== BEGIN MARKING SCHEME ===", "=== BEGN ==="])

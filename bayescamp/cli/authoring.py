@@ -1,6 +1,7 @@
 """Commands that make and change a course."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -49,14 +50,15 @@ def _build(
         if prove_again or not made.is_proved(course, lesson.name):
             lesson.prove()
         changed = [*lesson.outdated(), *lesson.leftovers()]
+        if not check:
+            lesson.delete_leftovers()
         if execute:
             lesson.write()  # The notebook's checks must be there before it runs.
             running.execute(lesson.solution, lesson.path)
+            lesson = replace(lesson)  # The copy reads the files beside it afresh, since the run may have written some.
         if not check:
             with changing_records(course) if has_gradebook(course) else nullcontext() as gradebook:
                 changed += lesson.write()
-                for path in lesson.leftovers():
-                    path.unlink()
                 made.remember_proof(course, lesson.name)
                 if gradebook is not None:
                     register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)

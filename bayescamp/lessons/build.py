@@ -89,9 +89,9 @@ class Lesson:
             self.path: notebook_text(self.solution).encode(),
             handout: notebook_text(self.versions.handout).encode(),
         }
-        for name, content in self.companions.items():
-            wanted |= {self.path.parent / name: content, handout.parent / name: content}
-        return wanted
+        if self.exercises:
+            wanted[self.path.with_name(specs.FILE_NAME)] = self.companions[Path(specs.FILE_NAME)]
+        return wanted | {handout.parent / name: content for name, content in self.companions.items()}
 
     def _handed_out(self) -> list[Path]:
         handout = self.course.handout(self.name)
@@ -103,13 +103,25 @@ class Lesson:
 
     def write(self) -> list[Path]:
         """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
-        if any(misplaced_secrets(self.solution)):  # `prove` says why nothing may be handed out.
-            return self.write_source()
         outdated = self.outdated()
+        self._refuse_to_overwrite(outdated)
         for path, content in outdated.items():
             files.write(path, content)
         made.remember(self.course, self._handed_out())
         return list(outdated)
+
+    def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:
+        """A file that is new beside the lesson may have the name of one that the instructor put into `notebooks/`."""
+        handout = self.course.handout(self.name)
+        if not made.was_made(self.course, handout):
+            return  # Before the first noted build, the instructor's files cannot be told from copies.
+        for name in self._beside:
+            path = handout.parent / name
+            if path in outdated and path.exists() and not made.was_made(self.course, path):
+                raise CourseError(
+                    f"solutions/{self.name}/{name.as_posix()} would replace notebooks/{self.name}/{name.as_posix()},"
+                    " which `build` did not make. Move or delete one of them."
+                )
 
     def write_source(self) -> list[Path]:
         """Store the exercises' metadata and points in the solution, and leave what students get as it was proved."""
@@ -128,6 +140,14 @@ class Lesson:
         secret = {folder / name: self._beside[name] for name in self._withheld}
         copies = [path for path in strays if path in secret and path.read_bytes() == secret[path]]
         return sorted({*copies, *made.as_made(self.course, strays)})
+
+    def delete_leftovers(self) -> None:
+        folder = self.course.handout(self.name).parent
+        for path in self.leftovers():
+            path.unlink()
+            with suppress(OSError):  # The first folder that is not empty stays.
+                for inner in path.relative_to(folder).parents[:-1]:
+                    (folder / inner).rmdir()
 
     def notes(self) -> list[str]:
         """What an instructor might not expect students to get, or not to get."""

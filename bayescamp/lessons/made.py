@@ -30,6 +30,10 @@ def remember(course: Course, paths: list[Path]) -> None:
     _note(course, dict(_entry(course, path) for path in paths))
 
 
+def was_made(course: Course, path: Path) -> bool:
+    return path.relative_to(course.root).as_posix() in _noted(course)
+
+
 def as_made(course: Course, paths: list[Path]) -> list[Path]:
     """Those of the files that `build` made, and that nobody has changed since."""
     noted = _noted(course)

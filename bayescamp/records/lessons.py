@@ -8,7 +8,8 @@ from nbgrader import api, utils
 from sqlalchemy import select
 
 from bayescamp.course import Course
-from bayescamp.lessons.cells import grade_id
+from bayescamp.errors import CourseError
+from bayescamp.lessons.cells import grade_id, read_notebook
 from bayescamp.records import marks
 from bayescamp.records.tables import results
 
@@ -47,14 +48,25 @@ def register(gradebook: api.Gradebook, lesson: str, notebook_name: str, master: 
 
 
 def lost_lessons(course: Course, gradebook: api.Gradebook) -> dict[str, set[str]]:
-    """The lessons with grades, work or a deadline that `solutions/` no longer has, each with its answer cells."""
-    lessons = course.lessons
-    return {
-        assignment.name: {cell.name for notebook in assignment.notebooks for cell in notebook.solution_cells}
-        for assignment in gradebook.assignments
-        if assignment.name not in lessons
-        and (assignment.duedate or assignment.num_submissions or course.submissions(assignment.name))
-    }
+    """The lessons with records that `solutions/` no longer has, each with its answer cells.
+
+    A deadline alone matters only if the lesson lives on under another name, and would be graded without it.
+    """
+    lost, lessons = {}, course.lessons
+    for assignment in (one for one in gradebook.assignments if one.name not in lessons):
+        cells = {cell.name for notebook in assignment.notebooks for cell in notebook.solution_cells}
+        has_work = assignment.num_submissions or course.submissions(assignment.name)
+        if has_work or (assignment.duedate and any(has_most_of(course, lesson, cells) for lesson in lessons)):
+            lost[assignment.name] = cells
+    return lost
+
+
+def has_most_of(course: Course, lesson: str, cells: set[str]) -> bool:
+    """Whether the lesson has most of these answer cells, and so seems to be theirs under another name."""
+    try:
+        return 2 * len(cells & {grade_id(cell) for cell in read_notebook(course.solution(lesson)).cells}) > len(cells)
+    except CourseError:
+        return False  # A lesson that cannot be read is refused when it is built itself.
 
 
 def _keep_mark(db: Any, lesson: str, cell: str, entry: api.Grade | api.Comment) -> None:

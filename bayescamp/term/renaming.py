@@ -2,9 +2,8 @@
 
 from bayescamp.course import Course
 from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import grade_id, role
 from bayescamp.records.gradebook import has_gradebook, open_gradebook
-from bayescamp.records.lessons import lost_lessons
+from bayescamp.records.lessons import has_most_of, lost_lessons
 
 
 def renamed_and_removed(course: Course, chosen: list[Lesson]) -> tuple[list[str], list[str]]:
@@ -17,7 +16,7 @@ def renamed_and_removed(course: Course, chosen: list[Lesson]) -> tuple[list[str]
     renamed, removed = [], []
     for old, cells in lost.items():
         discard = f"To delete its grades and deadline instead, run `nbgrader db assignment remove {old} --force`."
-        heirs = [one.name for one in chosen if one.name not in in_use and 2 * len(cells & _answers(one)) > len(cells)]
+        heirs = [one.name for one in chosen if one.name not in in_use and has_most_of(course, one.name, cells)]
         if heirs:
             renamed.append(
                 f"{heirs[0]} seems to be {old} renamed, but its grades, work and deadline are kept under the old name."
@@ -30,7 +29,3 @@ def renamed_and_removed(course: Course, chosen: list[Lesson]) -> tuple[list[str]
                 f" the lesson under that name. {discard}"
             )
     return renamed, removed
-
-
-def _answers(lesson: Lesson) -> set[str | None]:
-    return {grade_id(cell) for cell in lesson.solution.cells if role(cell, "solution")}

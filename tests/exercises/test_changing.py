@@ -7,6 +7,7 @@ import pytest
 from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, solved, standing, submit
 
 from bayescamp import files
+from bayescamp.lessons import running
 from bayescamp.lessons.build import Lesson
 from bayescamp.records import gradebook, lessons
 
@@ -39,6 +40,52 @@ def test_grade_deletes_nothing_and_build_only_what_it_made(toy):
     kept = [path.name for path in files.visible_files(handout)]
     assert kept == ["checks.json", "edited.txt", "mine.ipynb", "other.ipynb", "slides.pdf"]
     assert Lesson.read(toy, TOY).leftovers() == []
+
+
+def test_build_does_not_replace_the_instructors_file_with_one_of_the_same_name(toy):
+    mine, source = toy.handout(TOY).with_name("data.csv"), toy.solution(TOY).with_name("data.csv")
+    files.write(mine, "the instructor's")
+    files.write(source, "from the solution")
+    code, printed = invoke(toy, "build")
+    assert code == 1 and f"would replace notebooks/{TOY}/data.csv" in printed and mine.read_text() == "the instructor's"
+    (toy.root / ".bayescamp-built.json").unlink()  # In a course without the note, it is taken for an earlier copy.
+    for content in ("from the solution", "changed"):
+        files.write(source, content)
+        Lesson.read(toy, TOY).write()
+        assert mine.read_text() == content
+
+
+def test_a_file_beside_the_lesson_can_become_a_folder_and_a_file_again(toy, monkeypatch):
+    monkeypatch.setattr(Lesson, "prove", lambda lesson: None)
+    source = toy.solution(TOY).parent
+    for name in ("data", "data/more/rows.csv", "data"):
+        shutil.rmtree(source / "data", ignore_errors=True)
+        files.write(source / name, name)
+        assert invoke(toy, "build")[0] == 0 and (toy.handout(TOY).parent / name).read_text() == name
+        (source / name).unlink()
+
+
+def test_a_file_that_the_lesson_writes_as_it_runs_is_kept_and_handed_out(toy, monkeypatch):
+    files.write(table := toy.solution(TOY).with_name("table.csv"), "old")
+    monkeypatch.setattr(running, "execute", lambda *_: table.write_text("new"))
+    assert invoke(toy, "build", "--execute")[0] == 0
+    assert table.read_text() == toy.handout(TOY).with_name("table.csv").read_text() == "new"
+
+
+def test_a_deadline_alone_holds_up_a_renamed_lesson_but_not_the_export_of_the_others(toy, tmp_path):
+    with gradebook.open_gradebook(toy) as book:
+        book.add_assignment("02_dropped", duedate="2027-03-08 12:00:00")
+    submit(toy, "sample", solved(toy))
+    grade(toy)
+    assert invoke(toy, "export", "--out", tmp_path / "grades.csv")[0] == 0
+
+    shutil.rmtree(toy.root / "submitted")
+    with gradebook.open_gradebook(toy) as book:
+        book.remove_submission(TOY, "sample")
+        book.update_or_create_assignment(TOY, duedate="2027-03-01 12:00:00")
+    rename(toy, TOY, NEW)
+    code, printed = invoke(toy, "build")
+    assert code == 1 and f"seems to be {TOY} renamed" in printed
 
 
 def test_writing_the_source_leaves_the_handout_as_it_was_proved(toy):

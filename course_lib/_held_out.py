@@ -42,7 +42,10 @@ def training_and_test(data: Any, test: Any, folds: int | None, seed: int) -> tup
             raise ValueError("Every training text is also a test text. Give test= texts that the models have not seen.")
         parts = [(np.array(unseen), np.arange(border, len(texts)))]
         if not np.isin(labels[border:], labels[:border]).any():
-            raise ValueError("No test label occurs among the training labels. Spell them in the same way in both.")
+            raise ValueError(
+                "No test label occurs among the training labels. Spell them in the same way in both. If each text is a"
+                " class of its own, the labels may be ids, or may have changed places with the texts."
+            )
     if any(len(np.unique(labels[rows])) < 2 for rows, _ in parts):
         raise ValueError("The training texts have only one class. Give several different texts of two or more.")
     return texts, labels, parts

@@ -158,3 +158,9 @@ def test_a_script_without_spaces_is_pointed_out_where_words_are_counted():
         assert "without spaces" in doubts(chinese, models)
     assert doubts(chinese, features=BagOfWords(tokenizer=character_ngrams)) == ""
     assert doubts(Dataset([" ".join(text) for text in texts], chinese.labels)) == ""
+
+
+def test_labels_that_are_all_different_are_named_as_the_cause():
+    data = Dataset([f"text {row}" for row in range(40)], [f"id{row}" for row in range(40)])
+    with pytest.raises(ValueError, match="the labels may be ids"):
+        compare_models({"naive Bayes": MultinomialNB()}, data)

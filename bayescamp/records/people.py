@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from nbgrader import api
 from sqlalchemy import select
 
 from bayescamp.lms.shapes import Person
-from bayescamp.records import tables
-from bayescamp.records.results import students, submissions
+from bayescamp.records import marks, tables
+from bayescamp.records.results import comments, grades, notebooks, students, submissions
 from bayescamp.records.tables import extensions, lms_forms, people, sheet_rows
 
 
@@ -39,7 +40,7 @@ def save(db: Any, person: Person) -> None:
 
 
 def merge(db: Any, old: str, new: str) -> None:
-    """Give `new` all that is recorded of `old`. Where both were graded for a lesson, each keeps their own result."""
+    """Give `new` all that is recorded of `old`. Where both were graded for a lesson, the result of `new` stays."""
     if db.scalar(select(students.c.id).filter_by(id=new)) is None:
         db.execute(students.insert().values(id=new))
     both = people.c.student.in_([old, new])
@@ -69,12 +70,34 @@ def merge(db: Any, old: str, new: str) -> None:
     for who, lesson in [*work, (submissions.c.student_id, submissions.c.assignment_id)]:
         taken = list(db.scalars(select(lesson).where(who == new)))
         db.execute(who.table.update().where(who == old, lesson.not_in(taken)).values({who: new}))
+    db.execute(tables.attempts.update().filter_by(student=old).values(counts=False))
+    for result in db.execute(select(tables.results).filter_by(student=old)).all():
+        _supersede(db, result, new)
     for row in db.execute(select(sheet_rows.c.code, sheet_rows.c.answers)).all():
         if old in row.answers:
             answers = {new if student == old else student: digest for student, digest in row.answers.items()}
             db.execute(sheet_rows.update().filter_by(code=row.code).values(answers=answers))
     if db.scalar(select(submissions.c.id).filter_by(student_id=old)) is None:
         db.execute(students.delete().filter_by(id=old))
+
+
+def _supersede(db: Any, result: Any, new: str) -> None:
+    """Drop a second result. Its marks are set aside for `new`, whose regrade takes back those for the same answers."""
+    lessons, cells = api.Assignment.__table__, api.BaseCell.__table__
+    lesson = select(lessons.c.id).filter_by(name=result.lesson).scalar_subquery()
+    submission = select(submissions.c.id).filter_by(student_id=result.student, assignment_id=lesson)
+    notebook = select(notebooks.c.id).where(notebooks.c.assignment_id.in_(submission))
+    for table, columns in (grades, marks.GRADE_COLUMNS), (comments, marks.COMMENT_COLUMNS):
+        theirs = table.c.notebook_id.in_(notebook)
+        named = select(table, cells.c.name).join(cells, cells.c.id == table.c.cell_id).where(theirs)
+        for row in db.execute(named).mappings().all():
+            mark = {column: row[column] for column in columns}
+            marks.set_aside(db, result.lesson, new, row["name"], result.answers.get(row["name"]), mark)
+        db.execute(table.delete().where(theirs))
+    db.execute(notebooks.delete().where(notebooks.c.assignment_id.in_(submission)))
+    db.execute(submissions.delete().filter_by(student_id=result.student, assignment_id=lesson))
+    db.execute(tables.results.delete().filter_by(lesson=result.lesson, student=result.student))
+    db.execute(tables.results.update().filter_by(lesson=result.lesson, student=new).values(tests=""))
 
 
 def form(db: Any, system: str, lesson: str = "") -> Any:

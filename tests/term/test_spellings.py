@@ -75,4 +75,21 @@ def test_two_copies_and_strangers_are_named_and_graded(toy):
     mark_in_formgrader(toy, "ASAMPLE", 2)
     (toy.root / "submitted" / "ASAMPLE").rename(toy.root / "aside")
     assert join(toy) == (["asample"], [])
-    assert (standing(toy, "asample").summary.name, standing(toy, "ASAMPLE").summary.score) == ("Ann Sample", 8)
+    grade(toy)
+    assert standing(toy, "asample").summary.name == "Ann Sample"
+    assert scores(toy) == [("0042", ""), ("asample", "8"), ("bsample", "6")]
+
+
+def test_a_mark_on_the_copy_that_does_not_count_is_not_given_to_another_answer(toy):
+    enrol(toy, ROSTER)
+    submit(toy, "ASAMPLE", solved(toy, why="An earlier thought."))
+    submit(toy, "asample", solved(toy))
+    grade(toy)
+    mark_in_formgrader(toy, "ASAMPLE", 2, "Well put.")
+    (toy.root / "submitted" / "ASAMPLE").rename(toy.root / "aside")
+    join(toy)
+    grade(toy)
+    assert scores(toy) == [("asample", "6")]
+    submit(toy, "asample", solved(toy, why="An earlier thought."))
+    grade(toy)
+    assert scores(toy) == [("asample", "8")] and "Well put." in feedback(toy, "asample")

@@ -1,7 +1,7 @@
-"""Reading a time as people and programs write it. A text that leaves anything open is refused, never completed.
+"""Times as people and programs write them, to and from UTC, in which nbgrader stores them.
 
-dateutil's parser will not do: it fills what is missing from today's date, takes 17.45 for 17:00, and drops a zone that
-it does not know.
+A text that leaves anything open is refused, never completed. dateutil's parser will not do: it fills what is missing
+from today's date, takes 17.45 for 17:00, and drops a zone that it does not know.
 """
 
 import re
@@ -25,7 +25,7 @@ _DATES = (
     rf"{_MONTH}[-/. ]*{_DAY}[-/, ]+(?P<year>\d{{4}})",
     rf"(?P<year>\d{{4}})[-/ ]{_MONTH}[-/ ]{_DAY}",
 )
-_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?"
+_WEEKDAY = r"(?:(?P<weekday>mon|tue|wed|thu|fri|sat|sun)[a-z]*[., ]+)?"
 _CLOCK = (
     r"(?:T|_|,? (?:at |- )?|,)(?P<hour>\d\d|\d(?=[:.h]| ?[ap]|\d\d ?[ap]))"
     r"(?:(?P<mark>[:.h]?)(?P<minute>\d\d)(?:(?P=mark)(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?)?"
@@ -61,14 +61,17 @@ def read_time(
         if found is None:
             raise _Unclear(_why_no_form(plain))
         parts = found.groupdict()
-        moment = _on_the_clock(_date(parts, day_first), parts, whole_day)
+        day = _date(parts, day_first)
+        if parts["weekday"] and _NAMES.weekday(parts["weekday"]) != day.weekday():
+            raise _Unclear(f"names the wrong day of the week, since {day} is a {day:%A}. Correct the one or the other")
+        moment = _on_the_clock(day, parts, whole_day)
         moment = moment.replace(tzinfo=_zone(parts, moment, zone, abbreviations_of))
         if parts["hour"] and not tz.datetime_exists(moment):
             raise _Unclear("does not exist, since the clocks go forward then. Give a time an hour later")
         if parts["hour"] and tz.datetime_ambiguous(moment):
             first, second = (moment.replace(fold=fold).strftime("%z") for fold in (0, 1))
             raise _Unclear(f"happens twice, since the clocks go back then. Add {first} or, for the second, {second}")
-        return moment.astimezone(UTC).replace(tzinfo=None)
+        return to_utc(moment, zone)
     except _Unclear as why:
         raise CourseError(f"{plain[:80]!r} {why}.") from None
     except ValueError:
@@ -80,6 +83,26 @@ def is_day_first(texts: Iterable[str]) -> bool | None:
     dates = filter(None, (re.search(rf"(?<!\d){_YEAR_LAST}", text) for text in texts))
     shown = {int(one["one"]) > 12 for one in dates if max(int(one["one"]), int(one["other"])) > 12}
     return shown.pop() if len(shown) == 1 else None
+
+
+def zone_named(name: str) -> tzinfo:
+    try:
+        return ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise CourseError(f"There is no time zone {name!r}. Use a name such as Europe/London or UTC.") from None
+
+
+def to_utc(moment: datetime, zone: tzinfo) -> datetime:
+    """Of an hour that happens twice, the first is meant."""
+    return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
+
+
+def to_local(moment: datetime, zone: tzinfo) -> datetime:
+    return moment.replace(tzinfo=UTC).astimezone(zone)
+
+
+def show_time(moment: datetime, zone: tzinfo) -> str:
+    return to_local(moment, zone).strftime("%Y-%m-%d %H:%M %Z")
 
 
 def _date_first(plain: str) -> str:

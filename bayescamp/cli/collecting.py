@@ -54,8 +54,9 @@ def collect(
 
     Example: bayescamp collect 01 submissions.zip --times times.csv
     """
-    from bayescamp.term.clock import course_zone, zone_named
+    from bayescamp.records.timestamps import course_zone
     from bayescamp.term.collecting import Collector
+    from bayescamp.times import zone_named
 
     course = Course.find(folder)
     lesson = course.lesson(lesson)

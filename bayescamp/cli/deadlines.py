@@ -34,9 +34,10 @@ def due(
 
     Example: bayescamp due 01 "2027-03-01 17:00" --percent-per-day 10 --grace 15m --timezone Europe/London
     """
-    from bayescamp.records.deadlines import set_policy
+    from bayescamp import times
+    from bayescamp.records.deadlines import clear_empty_extensions, set_policy
     from bayescamp.records.standing import Ledger
-    from bayescamp.term import clock
+    from bayescamp.records.timestamps import course_zone, set_zone
     from bayescamp.term.settling import settle
 
     course = Course.find(folder)
@@ -45,10 +46,11 @@ def due(
         raise CourseError(f"--percent-per-day must be from 0 to 100, not {percent:g}.")
     with changing_records(course) as gradebook:
         db, before = gradebook.db, Ledger(course, gradebook, lesson).deadline
+        clear_empty_extensions(db, gradebook.find_assignment(lesson))
         if zone:
-            clock.set_zone(db, zone)
+            set_zone(db, zone)
         if when:
-            gradebook.find_assignment(lesson).duedate = clock.parse_time(when, clock.course_zone(db))
+            gradebook.find_assignment(lesson).duedate = times.read_time(when, course_zone(db), whole_day=True)
         elif before.due is None and (percent is not None or grace):
             raise CourseError(
                 f'{lesson} has no deadline yet. Give one, as in: bayescamp due {lesson} "2027-03-01 17:00"'
@@ -61,7 +63,7 @@ def due(
         )
         db.commit()
         summaries = settle(course, gradebook, lesson)
-        now, local = Ledger(course, gradebook, lesson).deadline, clock.course_zone(db)
+        now, local = Ledger(course, gradebook, lesson).deadline, course_zone(db)
     if now.due is None:
         console.print(f"{lesson} has no deadline.")
         return
@@ -69,11 +71,11 @@ def due(
         f"Late work loses {now.percent_per_day:g}% a day, after {now.grace / timedelta(minutes=1):g} minutes' grace."
     )
     console.print(
-        f"{lesson} is due at {clock.show_time(now.due, local)}."
+        f"{lesson} is due at {times.show_time(now.due, local)}."
         f" {policy if now.percent_per_day else 'Late work loses nothing.'}"
     )
     for student, until in sorted(now.extended.items()):
-        console.print(f"  {printable(student)} has until {clock.show_time(max(until, now.due), local)}")
+        console.print(f"  {printable(student)} has until {times.show_time(max(until, now.due), local)}")
     for one in summaries:
         if one.late_days or one.untimed:
             console.print(f"  {printable(one.student)}: {printable(one.reason)}")
@@ -96,9 +98,10 @@ def extend(
 
     Example: bayescamp extend 01 s1024 --days 3
     """
+    from bayescamp import times
     from bayescamp.records.deadlines import set_extension, withdraw_extension
     from bayescamp.records.standing import Ledger
-    from bayescamp.term import clock
+    from bayescamp.records.timestamps import course_zone
     from bayescamp.term.settling import settle
 
     course = Course.find(folder)
@@ -107,15 +110,15 @@ def extend(
         raise CourseError("Give either the new deadline, or --days from 0 to 1000.")
     with changing_records(course) as gradebook:
         student = _known(course, gradebook, lesson, student)
-        usual, zone = Ledger(course, gradebook, lesson).deadline.due, clock.course_zone(gradebook.db)
+        usual, zone = Ledger(course, gradebook, lesson).deadline.due, course_zone(gradebook.db)
         if usual is None:
             raise CourseError(f"{lesson} has no deadline to extend. Set one with `bayescamp due`.")
-        until = usual if when is None else clock.parse_time(when, zone)
+        until = usual if when is None else times.read_time(when, zone, whole_day=True)
         if days:
-            until = clock.to_utc(clock.to_local(usual, zone) + timedelta(days=days), zone)  # the same time of day
+            until = times.to_utc(times.to_local(usual, zone) + timedelta(days=days), zone)  # the same time of day
         if until < usual:
             raise CourseError(
-                f"That is before the lesson's deadline, {clock.show_time(usual, zone)}. Give a later time."
+                f"That is before the lesson's deadline, {times.show_time(usual, zone)}. Give a later time."
             )
         if days == 0:
             withdraw_extension(gradebook.db, gradebook.find_assignment(lesson), student)
@@ -124,7 +127,7 @@ def extend(
         gradebook.db.commit()
         settle(course, gradebook, lesson, student)
     withdrawn = "no extension, and so " * (days == 0)
-    console.print(f"{printable(student)} has {withdrawn}until {clock.show_time(until, zone)} for {lesson}.")
+    console.print(f"{printable(student)} has {withdrawn}until {times.show_time(until, zone)} for {lesson}.")
 
 
 def adjust(
@@ -143,10 +146,11 @@ def adjust(
 
     Example: bayescamp adjust 01 s1024 --points 1.5 --reason "Found a slip in exercise 3"
     """
+    from bayescamp import times
     from bayescamp.pages import points
     from bayescamp.records import adjustments
     from bayescamp.records.standing import Ledger
-    from bayescamp.term import clock
+    from bayescamp.records.timestamps import course_zone
     from bayescamp.term.settling import settle
 
     course, reason = Course.find(folder), " ".join(printable(reason).split())
@@ -166,12 +170,12 @@ def adjust(
             standing = now.status if now.score is None else f"{points(now.score)} of {points(now.max_score)}"
             console.print(f"{printable(student)}, {lesson}: now {standing}.")
         log = [entry for entry in adjustments.log_of(gradebook.db, lesson) if student in (None, entry.student)]
-        zone = clock.course_zone(gradebook.db)
+        zone = course_zone(gradebook.db)
     for entry in log:
         what = f"{entry.points:+g}" if entry.excused is None else "excused" if entry.excused else "no longer excused"
         console.print(
             printable(
-                f"  {clock.show_time(entry.made_at, zone)}, by {entry.made_by}: {entry.student} {what}. {entry.reason}"
+                f"  {times.show_time(entry.made_at, zone)}, by {entry.made_by}: {entry.student} {what}. {entry.reason}"
             )
         )
     if not log:

@@ -4,17 +4,20 @@ import re
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from bayescamp.lms.shapes import Column, Person, Upload, cell, maximum, serial_of
+from bayescamp.lms.shapes import Column, Person, Upload, cell, has, maximum, serial_of
 from bayescamp.spreadsheets import as_number, as_text
 
 NAME, EXCUSED = "blackboard", ""
 _IDENTITY = ["Last Name", "First Name", "Username", "Student ID"]
+_COLUMN = re.compile(r"(?i)(.+?) ?(?:\[ ?Total ?Pts ?: ?(?:up to )?(.*?)(?: [^\d\]]*)?\])? ?\| ?\d+")
 _FILE = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
 
 
 def is_roster(header: list[str]) -> bool:
-    ours = header[:4] == [title.lower() for title in _IDENTITY] or any("[total pts:" in title for title in header)
-    return ours and "username" in header
+    ours = header[:4] == [title.lower() for title in _IDENTITY] or any(
+        re.search(r"\[ ?total ?pts", title) for title in header
+    )
+    return ours and has(header, "Username")
 
 
 def person(cells: dict[str, str]) -> Person:
@@ -24,7 +27,7 @@ def person(cells: dict[str, str]) -> Person:
 
 
 def column(title: str, below: str) -> Column | None:
-    found = re.fullmatch(r"(.+?) *(?:\[(?i:Total Pts):\s*(?:up to )?(.*?)(?:\s[^\d\]]*)?\])? *\|\d+", title.strip())
+    found = _COLUMN.fullmatch(" ".join(title.split()))
     return Column(found[1], title, maximum(found[2] or "")) if found else None
 
 

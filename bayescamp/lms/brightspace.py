@@ -1,21 +1,24 @@
 """Brightspace. Its download gives a user id that its gradebook export lacks, so students are first found by name."""
 
 import re
+from datetime import UTC
 from pathlib import PurePosixPath
 
-from dateutil import parser
-
-from bayescamp.lms.shapes import Column, Person, Upload, cell, maximum, serial_of
+from bayescamp.errors import CourseError
+from bayescamp.lms.shapes import Column, Person, Upload, cell, has, maximum, serial_of
 from bayescamp.spreadsheets import as_text
+from bayescamp.times import read_time
 
 NAME, EXCUSED, INDEX = "brightspace", "", "index.html"
 _IDENTITY = {"OrgDefinedId": "number", "Username": "username"}
+_COLUMN = re.compile(r"(?i)(.+) Points ?Grade(?: ?<.*?(?:Max ?Points ?:(.*?)(?: [a-z].*)?)?>)?")
 _TIME = r"([A-Za-z]{3,9}\.? \d\d?,? \d{4}|\d\d? [A-Za-z]{3,9},? \d{4}) (\d\d?)[:_]?(\d\d)(\s?[AaPp][Mm])?"
 _PART = re.compile(rf"((\d+)-\d+ - (.+?) ?- {_TIME})(?: - (.+))?")
 
 
 def is_roster(header: list[str]) -> bool:
-    return bool({"orgdefinedid", "org defined id", "end-of-line indicator"} & set(header))
+    has_grades = has(header, "Username") and any("<" in title and column(title, "") for title in header)
+    return has(header, "OrgDefinedId") or has(header, "End-of-Line Indicator") or has_grades
 
 
 def person(cells: dict[str, str]) -> Person:
@@ -27,7 +30,7 @@ def person(cells: dict[str, str]) -> Person:
 
 
 def column(title: str, below: str) -> Column | None:
-    found = re.fullmatch(r"(.+) Points Grade(?: <.*?(?:MaxPoints:(.*?)(?:\s[A-Za-z].*)?)?>)?", title.strip())
+    found = _COLUMN.fullmatch(" ".join(title.split()))
     return Column(found[1], title, maximum(found[2] or "")) if found else None
 
 
@@ -37,8 +40,8 @@ def upload(path: PurePosixPath) -> Upload | None:
         if found := _PART.fullmatch(part):
             prefix, user, name, day, hour, minute, half, flat = found.groups()
             try:
-                time = parser.parse(f"{day} {hour}:{minute} {(half or '').strip()}")
-            except ValueError:
+                time = read_time(f"{day} {hour}:{minute} {half or ''}", UTC)  # as written; `collect` knows the zone
+            except CourseError:
                 return None
             file = "/".join(filter(None, (flat, *path.parts[at + 1 :])))
             feedback = f"{prefix}{' - ' if flat else '/'}{path.stem.removeprefix(f'{prefix} - ')}.html"

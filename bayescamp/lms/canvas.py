@@ -3,7 +3,7 @@
 import re
 from pathlib import PurePosixPath
 
-from bayescamp.lms.shapes import Column, Person, Upload, cell, maximum, split_name
+from bayescamp.lms.shapes import Column, Person, Upload, cell, has, maximum, split_name, squeezed
 from bayescamp.spreadsheets import as_number, as_text
 
 NAME, EXCUSED = "canvas", "EX"
@@ -18,10 +18,10 @@ _ANONYMOUS_FILE = re.compile(r"(?:LATE_)?anon_(\w{5})_(?:\d+_.+|(?:text|link)\.h
 
 
 def is_roster(header: list[str]) -> bool:
-    has_assignments = "student" in header and any(column(title, "") for title in header)
-    return {"id", "section"} <= set(header) and (
-        header[0] in ("student", "lastname") or "sis login id" in header or has_assignments
-    )
+    has_assignments = has(header, "Student") and any(column(title, "") for title in header)
+    if has(header, "ID", "Section"):
+        return header[0] in ("student", "lastname") or has(header, "SIS Login ID") or has_assignments
+    return has(header, "ID", "SIS Login ID") and has_assignments
 
 
 def user_id(text: str) -> str:
@@ -34,16 +34,16 @@ def person(cells: dict[str, str]) -> Person | None:
     name, user, sis, login = (cell(cells, title) for title in ("Student", *_IDENTIFIERS))
     user = user_id(user)
     first, last = split_name(name) if name else (cell(cells, "FirstName"), cell(cells, "LastName"))
-    if not user and f"{first} {last}".strip().lower() in ("", "points possible"):
+    if not user and squeezed(first + last) in ("", "pointspossible"):
         return None
-    if (first, last) == ("Test", "Student") and not sis:
+    if squeezed(first + last) in TEST_STUDENT and not sis:
         return None
     kept = {title: cell(cells, title) for title in (*_IDENTIFIERS, "Section")} | {"Student": name or f"{last}, {first}"}
     return Person(login or sis or user, first, last, {NAME: user, "username": login, "number": sis}, {NAME: kept})
 
 
 def column(title: str, below: str) -> Column | None:
-    found = re.fullmatch(r"(.+) \(\d+\)", title.strip())
+    found = re.fullmatch(r"(.+?) ?\( ?\d+ ?\)", " ".join(title.split()))
     return Column(found[1], title, maximum(below)) if found else None
 
 

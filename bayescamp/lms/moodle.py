@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from bayescamp.errors import CourseError
-from bayescamp.lms.shapes import Person, Upload, cell, maximum, split_name, squeezed
+from bayescamp.lms.shapes import Person, Upload, cell, has, maximum, split_name, squeezed
 from bayescamp.spreadsheets import as_text
 
 NAME, EXCUSED = "moodle", ""
@@ -17,13 +17,13 @@ _PART = re.compile(r"((.*?)_(\d+)_assignsubmission_(?:file|onlinetext))(?:(_)(.*
 
 
 def is_worksheet(header: list[str]) -> bool:
-    return {"identifier", "grade"} <= set(header) or {"identifier", "last modified (submission)"} <= set(header)
+    return has(header, "Identifier", "Grade") or has(header, "Identifier", "Last modified (submission)")
 
 
 def is_roster(header: list[str]) -> bool:
     """An assignment's worksheet, or the export of the course's gradebook."""
-    has_totals = any(title.startswith("course total (") for title in header) and "email address" in header
-    return is_worksheet(header) or "last downloaded from this course" in header or has_totals
+    has_totals = any(title.startswith("course total (") for title in header) and has(header, "Email address")
+    return is_worksheet(header) or has(header, "Last downloaded from this course") or has_totals
 
 
 def person(cells: dict[str, str]) -> Person:
@@ -78,7 +78,7 @@ class Worksheet:
     @property
     def locked(self) -> set[str]:
         """The participants whose rows Moodle will skip."""
-        return {participant(row) for row in self.rows if cell(row, "Grade can be changed") == "No"}
+        return {participant(row) for row in self.rows if cell(row, "Grade can be changed").lower() == "no"}
 
     def filled_in(self, grades: dict[str, str]) -> list[list[str]]:
         """`grades` goes by participant. Moodle compares "Last modified (grade)" with its own, so that is kept."""

@@ -61,6 +61,11 @@ def cell(cells: dict[str, str], *titles: str) -> str:
     return next(filter(None, (found.get(squeezed(title)) for title in titles)), "")
 
 
+def has(header: list[str], *titles: str) -> bool:
+    """Whether the header has all these titles, whatever their case and spacing."""
+    return set(map(squeezed, titles)) <= set(map(squeezed, header))
+
+
 def squeezed(title: str) -> str:
     return "".join(filter(str.isalnum, fold(title)))
 

@@ -8,6 +8,7 @@ from typing import Any
 from nbgrader import api
 from sqlalchemy import select
 
+from bayescamp.records import settings
 from bayescamp.records.tables import extensions, late_policies
 
 
@@ -58,3 +59,15 @@ def withdraw_extension(db: Any, assignment: api.Assignment, student: str) -> Non
     db.execute(extensions.delete().filter_by(lesson=assignment.name, student=student))
     theirs = api.SubmittedAssignment.__table__.update().filter_by(assignment_id=assignment.id, student_id=student)
     db.execute(theirs.values(extension=None))
+
+
+def clear_empty_extensions(db: Any, assignment: api.Assignment) -> None:
+    """Older versions stored a withdrawal as an extension until the deadline, which would outlast a change of that.
+
+    This is done once for a lesson, because later the deadline may be moved onto the end of a real extension.
+    """
+    if not settings.get(db, done := f"empty_extensions_cleared:{assignment.id}"):
+        empty = select(extensions.c.student).filter_by(lesson=assignment.name, until=assignment.duedate)
+        for student in db.scalars(empty).all():
+            withdraw_extension(db, assignment, student)
+        settings.put(db, done, "yes")

@@ -1,4 +1,4 @@
-"""When work was handed in, from the `timestamp.txt` that nbgrader's exchange or `collect` put beside it."""
+"""The times that a course stores: its zone, and the `timestamp.txt` that the exchange or `collect` put beside work."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime, tzinfo
@@ -11,13 +11,19 @@ from dateutil import tz
 
 from bayescamp.errors import CourseError
 from bayescamp.records import settings
-from bayescamp.times import read_time
+from bayescamp.times import read_time, zone_named
 
 
 def course_zone(db: Any) -> tzinfo:
     """The zone that was named for the course, or else this machine's."""
     name = settings.get(db, "time_zone")
     return ZoneInfo(name) if name else tz.tzlocal()
+
+
+def set_zone(db: Any, name: str) -> None:
+    """The caller commits."""
+    zone_named(name)
+    settings.put(db, "time_zone", name)
 
 
 def submission_time(folder: Path, db: Any = None) -> datetime | None:

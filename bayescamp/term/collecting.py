@@ -16,10 +16,10 @@ from bayescamp.records import people
 from bayescamp.records.attempts import is_called_late
 from bayescamp.records.timestamps import submission_time
 from bayescamp.term.attempts import Attempt, Filed, clear_scratch, file_attempt
-from bayescamp.term.clock import to_utc
 from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, Unpacker, add_files, open_download
 from bayescamp.term.owners import GROUPS, Layout, Owners
 from bayescamp.term.submission_times import read_times, times_in
+from bayescamp.times import to_utc
 
 Files = list[tuple[Entry, Upload]]
 

@@ -80,7 +80,7 @@ class LmsExport:
         names = {squeezed(name) for name in ([wanted] if wanted else [ledger.lesson, ledger.outline.title])}
         found = [column for column in known if names & {squeezed(column.name), squeezed(column.title)}]
         if not found and not wanted:
-            numbered = rf"(?i)lesson\W*0*{re.escape(ledger.lesson.partition('_')[0].lstrip('0') or '0')}\b"
+            numbered = rf"(?i)lesson\W*0*{re.escape(ledger.lesson.partition('_')[0].lstrip('0') or '0')}\b(?![.,]\d)"
             found = [column for column in known if re.match(numbered, column.name)]
         if len(found) == 1:
             return replace(found[0], grades={})

@@ -9,7 +9,7 @@ from bayescamp.lms import SYSTEMS, blackboard, brightspace, canvas, moodle
 from bayescamp.lms.shapes import Person, Upload, squeezed
 from bayescamp.term.downloads import Unfit
 from bayescamp.term.listing import some
-from bayescamp.term.roster import id_fault, same_student
+from bayescamp.term.roster import Candidates, id_fault, same_student
 
 _WAY_OUT = "Add them with `bayescamp roster`, or collect the file as STUDENT.ipynb"
 GROUPS = "If it is a group's work, collect a copy for each member as STUDENT.ipynb"
@@ -39,7 +39,7 @@ class Owners:
         self.people, self.is_open = people, is_open
         self.participants: dict[str, dict[str, str]] = {}
         self.usernames: dict[str, str] = {}  # from Blackboard's receipts, by Title_username
-        self._by_id, self._by_name = defaultdict(set), defaultdict(set)
+        self._by_id, self._by_name, self._candidates = defaultdict(set), defaultdict(set), Candidates(people)
         for one in people.values():
             for kind, value in (("id", one.id), *one.known_as.items()):
                 value = canvas.user_id(value) if kind in (canvas.NAME, "lms") else value
@@ -58,10 +58,13 @@ class Owners:
             raise Unfit(f"nobody on the roster is called {name}. {if_nobody}")
         return found[0]
 
+    def same_as(self, person: Person) -> list[str]:
+        return same_student(person, self._candidates.of(person))
+
     def of_row(self, row: dict[str, str]) -> str:
         """The student in a row of Moodle's worksheet."""
         person = moodle.person(row)
-        if same := same_student(person, self.people):
+        if same := self.same_as(person):
             return same[0]
         if self.is_open and person.id:
             return self._new(person.id)

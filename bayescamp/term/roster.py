@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -74,20 +74,23 @@ def _faults(people: dict[str, Person]) -> Iterator[str]:
     """Besides ids that cannot be used, this names a row that is unlike most others in a way that no student's is."""
     most_have_names = sum(any(map(str.isalpha, one.name)) for one in people.values()) >= len(people) / 2
     most_have_digits = sum(any(map(str.isdecimal, one.id)) for one in people.values()) >= len(people) / 2
+    lengths = Counter(len(one.id) for one in people.values())
     seen: dict[str, str] = {}
     for where, one in people.items():
         rounded = next(filter(EXPONENT.fullmatch, one.known_as.values()), one.id)
         from_lms = [one.known_as.get(kind, "") for kind in _FROM_LMS]
-        is_nameless = most_have_names and not any(map(str.isalpha, one.name))
+        is_word = most_have_digits and one.id.isalpha()
+        is_nameless = (most_have_names or is_word) and not any(map(str.isalpha, one.name))
         signs_of_total = is_nameless, re.search(r"[\d#]", one.name), _STATISTIC.fullmatch(one.id)
+        is_figure = re.fullmatch(r"[\d.]+", one.id) and lengths[len(one.id)] == 1 < len(people)
         if fault := id_fault(rounded):
             yield f"{where}: {fault}."
         elif pointed := next(filter(POINTED.fullmatch, (one.id, *from_lms)), ""):
             yield f"{where}: the id {pointed[:40]} may be a number with points between its thousands (leave them out)."
         elif most_have_digits and _NO_VALUE.fullmatch(one.id):
             yield f"{where}: there is no id, only {one.id}."
-        elif sum(map(bool, signs_of_total)) >= 2:
-            yield f"{where}: {one.id} looks like a row of totals (delete it, or give the student's name)."
+        elif sum(map(bool, signs_of_total)) >= 2 or (is_figure and _STATISTIC.fullmatch(one.name)):
+            yield f"{where}: {one.id} looks like a row of totals (delete it, or give the student's full name)."
         elif (first := seen.setdefault(one.id.casefold(), where)) != where:
             yield f"{where}: {one.id} is also on {first.rpartition(', ')[2]}."
 
@@ -117,22 +120,31 @@ def same_student(person: Person, known: dict[str, Person]) -> list[str]:
     return list(found) if len(found) == 1 else []
 
 
+class Candidates:
+    """The few students who share an identifier with a person, so that nobody is compared with the whole class."""
+
+    def __init__(self, known: dict[str, Person]) -> None:
+        self._by_key = defaultdict(list)
+        for one in known.values():
+            for key in _keys(one):
+                self._by_key[key].append(one)
+
+    def of(self, person: Person) -> dict[str, Person]:
+        groups = (self._by_key.get(key, []) for key in sorted(_keys(person)))
+        return {one.id: one for group in groups if len(group) <= _MOST_SHARERS for one in group}
+
+
 def enrol(db: Any, roster: Roster) -> tuple[list[str], list[str]]:
     """Returns who is new, and who is no longer listed. Nobody is deleted, and nobody's id changes."""
     from bayescamp.records import people
 
     known, added, before = people.everyone(db), [], people.ever_listed(db)
     listed_by_id = {person.id.casefold() for person in roster.people}
-    by_key = defaultdict(list)
-    for one in known.values():
-        for key in _keys(one):
-            by_key[key].append(one.id)
-    listed: set[str] = set()
+    candidates, listed = Candidates(known), set[str]()
     for person in roster.people:
-        shared = (students for key in _keys(person) if len(students := by_key[key]) <= _MOST_SHARERS)
         free = {
             student: known[student]
-            for student in sorted({student for students in shared for student in students} - listed)
+            for student in sorted(candidates.of(person).keys() - listed)
             if student.casefold() == person.id.casefold() or student.casefold() not in listed_by_id
         }
         if same := same_student(person, free):

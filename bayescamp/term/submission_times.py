@@ -1,17 +1,16 @@
 """When work was handed in, for downloads that do not say: from a table, or from Moodle's worksheet."""
 
 import re
-from collections import defaultdict
 from datetime import datetime, tzinfo
 from pathlib import Path
 from typing import Any
 
 from bayescamp.errors import CourseError
 from bayescamp.lms import moodle
-from bayescamp.lms.shapes import cell, squeezed
+from bayescamp.lms.shapes import Person, cell, squeezed
 from bayescamp.records.timestamps import read_timestamp
 from bayescamp.term.downloads import Unfit
-from bayescamp.term.ids import ID_TITLES, id_key
+from bayescamp.term.ids import ID_TITLES
 from bayescamp.term.input_tables import Table, read_table
 from bayescamp.term.listing import first_few
 from bayescamp.term.owners import Owners
@@ -22,6 +21,7 @@ _WHO = (*ID_TITLES, "student")
 # A title such as "Date submitted" or "Time of submission (UTC)". Any other word, as in "Due date", rules it out.
 _EVENT = r"time|date|stamp|submitted|handed|handin|turned|received|uploaded|when"
 _WHEN = re.compile(rf"(?=.*(?:{_EVENT}))(?:{_EVENT}|submission|day|at|on|in|of|and|last|local|utc|gmt)+")
+_ZONE = re.compile(r"timezone|^zone|^tz|^(utc|gmt|time)?offset")
 _NOTHING = re.compile(r"[-–—]*|n/?a|na[nt]|null|none|no|missing|no submission|not submitted|not handed in")
 
 
@@ -37,9 +37,7 @@ def times_in(table: Table, owners: Owners, zone: tzinfo) -> tuple[dict[str, date
     """Each student's latest time, in UTC, and the rows that are nobody's."""
     is_worksheet = moodle.is_roster(table.header)
     texts = {at: moodle.submitted_at(row) if is_worksheet else _written(at, row) for at, row in table.rows.items()}
-    day_first, by_key = is_day_first(texts.values()), defaultdict(list)
-    for student in owners.people:
-        by_key[id_key(student)].append(student)
+    day_first = is_day_first(texts.values())
     times: dict[str, datetime] = {}
     strays, faults = [], []
     for where, row in table.rows.items():
@@ -47,7 +45,7 @@ def times_in(table: Table, owners: Owners, zone: tzinfo) -> tuple[dict[str, date
             continue
         try:
             time = read_time(texts[where], zone, day_first=day_first)
-            student = owners.of_row(row) if is_worksheet else _student(row, owners, by_key)
+            student = owners.of_row(row) if is_worksheet else _student(row, owners)
         except Unfit:
             strays.append(where)
         except CourseError as error:
@@ -77,19 +75,20 @@ def _written(where: str, row: dict[str, str]) -> str:
     if not pieces:
         return next((value for value in cells.values() if not _NOTHING.fullmatch(fold(value))), "")
     dates = [piece for piece in pieces if re.search(r"\d{4}", piece) and not re.fullmatch(r"\d{4}|\d\d?:.*", piece)]
-    if clocks := [piece for piece in pieces if piece not in dates]:
+    clocks = [piece for piece in pieces if piece not in dates]
+    if clocks or any("time" in title and not value for title, value in cells.items()):
         dates = [re.sub(r"[ T]00:00(:00)?$", "", piece) for piece in dates]  # how some programs write a bare date
     pieces = dates + clocks
     fullest = [one for one in dict.fromkeys(pieces) if not any(one in other for other in pieces if other != one)]
     if len(set(fullest) & set(dates)) > 1:
         raise CourseError(f"{where} has several dates. Keep only the column that says when the work was handed in.")
     text = " ".join([*fullest, cell(row, "am/pm")]).strip()
-    in_title = next((title[-3:].upper() for title in cells if title.endswith(("utc", "gmt"))), "")
-    named = cell(row, "time zone", "zone", "tz", "offset", "utc offset") or in_title
+    in_title = "UTC" if any(re.search("utc|gmt", title) for title in cells) else ""
+    named = cell(row, *(title for title in row if _ZONE.search(squeezed(title)))) or in_title
     return text if re.search(r"(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-][\d:]+)$", text) else f"{text} {named}".strip()
 
 
-def _student(row: dict[str, str], owners: Owners, by_key: dict[str, list[str]]) -> str:
+def _student(row: dict[str, str], owners: Owners) -> str:
     """By any of the row's identifiers, then by an id that has lost its leading zeros, and last by name."""
     given = [value for title in _WHO if (value := cell(row, title))]
     found = {student for value in given if (student := owners.by_id(value) or owners.by_id(value, ("canvas", "lms")))}
@@ -97,6 +96,6 @@ def _student(row: dict[str, str], owners: Owners, by_key: dict[str, list[str]]) 
         raise CourseError(f"its columns name both {' and '.join(sorted(found))}. Keep one column of ids.")
     if not given:
         raise Unfit("the row names nobody")
-    if len(found := found or set(by_key.get(id_key(given[0]), ()))) == 1:
+    if len(found := found or set(owners.same_as(Person(given[0])))) == 1:
         return found.pop()
     return given[0] if owners.is_open else owners.by_name(given[-1], "Give their id")

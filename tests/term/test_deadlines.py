@@ -1,8 +1,9 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
 
+from bayescamp.records.deadlines import set_extension
 from bayescamp.records.gradebook import open_gradebook
 
 # The clocks in London go forward on 28 March 2027, so this deadline is 16:00 UTC.
@@ -111,3 +112,17 @@ def test_a_withdrawn_extension_is_gone_when_the_deadline_moves(toy):
     assert standing(toy, "a").summary.late_days == 1
     with open_gradebook(toy) as gradebook:
         assert not gradebook.find_submission(TOY, "a").extension
+
+
+def test_a_withdrawal_that_an_older_version_stored_is_gone_and_a_real_extension_stays(toy):
+    for student in "ab":
+        hand_in(toy, student, "2027-03-29 15:00:00")
+    grade(toy)
+    with open_gradebook(toy) as gradebook:
+        due = gradebook.find_assignment(TOY).duedate = datetime(2027, 3, 29, 16)
+        set_extension(gradebook.db, TOY, "a", due)
+        set_extension(gradebook.db, TOY, "b", due + timedelta(days=1))
+        gradebook.db.commit()
+    for when in "2027-03-30 16:00", "2027-03-28 16:00":  # the first is the very end of the real extension
+        ok(toy, "due", "1", when, "--timezone", "UTC")
+    assert [standing(toy, student).summary.late_days for student in "ab"] == [1, 0]

@@ -188,6 +188,23 @@ def test_a_maximum_is_read_as_meant_or_refused(marked, system):
             assert f"{maximum!r}" in refusal(marked, system, *options)
 
 
+@pytest.mark.parametrize(
+    ("system", "roster"),
+    [
+        ("brightspace", "Username,LESSON 1 POINTS GRADE <NUMERIC MAXPOINTS:20>\n#007,"),
+        ("brightspace", "End of line indicator,User name,Lesson 1  Points Grade<Max Points: 20 Weight:5>\n#,#007,"),
+        ("blackboard", "Username,Lesson 1 [TOTAL  PTS : UP TO 20 SCORE] | 55\n007,"),
+        ("canvas", "Student,ID,SIS Login ID,Lesson 1( 55 )\nPOINTS_POSSIBLE,,,20\nOne Sample,101,007,"),
+        ("canvas", "Student,ID,Section,Lesson 1.5 (54),Lesson 1 (55)\nPoints Possible,,,5,20\nOne Sample,007,A,,"),
+    ],
+)
+def test_a_column_keeps_its_maximum_whatever_the_case_and_spacing_of_its_title(marked, system, roster):
+    mark_in_formgrader(marked, "007", 2)
+    enrol(marked, roster)
+    rows = exported(marked, system)[0]
+    assert roster.partition("\n")[0].rpartition(",")[2] in rows[0] and grade_in(rows, system) == "20"
+
+
 def test_a_maximum_that_was_stored_wrongly_is_read_again_and_a_missing_one_is_named(marked):
     title = "A toy lesson [Total Pts: 1,000 Score] |55"
     with open_gradebook(marked) as gradebook:

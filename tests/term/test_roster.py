@@ -7,9 +7,10 @@ from typer.testing import CliRunner
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.lms.shapes import Person
 from bayescamp.records import people
 from bayescamp.records.gradebook import open_gradebook
-from bayescamp.term import roster
+from bayescamp.term import owners, roster
 from bayescamp.term.roster import read_roster
 
 
@@ -126,6 +127,12 @@ def test_a_row_that_is_unlike_a_students_is_named(tmp_path, last, message):
         read(tmp_path, f"id,name\n4101,One Sample\n4102,Two Sample\n{last}\n")
 
 
+@pytest.mark.parametrize("text", ["id\ns1\ns2\nCount\n", "name,id\nOne,101\nMax,102\nCount,2\n"])
+def test_a_summary_is_named_whichever_column_has_its_label(tmp_path, text):
+    with pytest.raises(CourseError, match="^[^:]*line 4: [^:]*row of totals[^:]*$"):
+        read(tmp_path, text)
+
+
 def test_a_thousand_bad_ids_get_a_short_message(tmp_path):
     with pytest.raises(CourseError, match="995 more rows") as error:
         read(tmp_path, "id\n" + "".join(f"{n}/{'x' * 200}\n" for n in range(1000)))
@@ -159,3 +166,10 @@ def test_a_repeated_roster_compares_each_student_with_few_and_rewrites_none(toy,
     monkeypatch.setattr(roster, "same_student", lambda one, known: compared.extend(known) or same_student(one, known))
     monkeypatch.delattr(people, "save")
     assert "0 new" in enrol(toy, text) and len(compared) == 200
+
+
+def test_a_worksheets_row_is_compared_with_few_students(monkeypatch):
+    known = {f"s{n}": Person(f"s{n}", known_as={"email": f"{n}@example.org"}) for n in range(200)}
+    compared, found = [], owners.Owners(known, is_open=False)
+    monkeypatch.setattr(owners, "same_student", lambda one, few: compared.extend(few) or roster.same_student(one, few))
+    assert [found.of_row({"Email address": f"{n}@Example.org"}) for n in range(200)] == list(known) == compared

@@ -10,10 +10,10 @@ from support.courses import invoke, solved, submit
 from bayescamp.errors import CourseError
 from bayescamp.lms.shapes import Person
 from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.timestamps import submission_time
-from bayescamp.term.clock import parse_time, set_zone
+from bayescamp.records.timestamps import set_zone, submission_time
 from bayescamp.term.owners import Owners
 from bayescamp.term.submission_times import read_times, times_in
+from bayescamp.times import read_time
 
 PARIS = ZoneInfo("Europe/Paris")
 READ = {
@@ -39,6 +39,7 @@ REFUSED = {
         *("2027-03-01 5", "2027-03-01 25:00", "1 Marsh 2027", "0027-03-01", "9" * 5000),
     ],
     "day or the month first": ["01/03/2027 17:00"],
+    "wrong day of the week": ["Tuesday, 1 March 2027 17:00"],
     "count of days": ["46447.74"],
     "clocks go forward": ["2027-03-28 02:30", "28 March 2027, 2:30 AM"],
     "happens twice": ["2027-10-31 02:30"],
@@ -49,14 +50,14 @@ REFUSED = {
 
 @pytest.mark.parametrize("utc", READ)
 def test_every_spelling_of_a_deadline_gives_the_same_time(utc):
-    assert {text: str(parse_time(text, PARIS)) for text in READ[utc]} == dict.fromkeys(READ[utc], utc)
+    assert {text: str(read_time(text, PARIS, whole_day=True)) for text in READ[utc]} == dict.fromkeys(READ[utc], utc)
 
 
 @pytest.mark.parametrize("message", REFUSED)
 def test_a_time_that_leaves_anything_open_is_refused(message):
     for text in REFUSED[message]:
         with pytest.raises(CourseError, match=message) as error:
-            parse_time(text, PARIS)
+            read_time(text, PARIS, whole_day=True)
         assert text[:20] in str(error.value) and len(str(error.value)) < 250
 
 
@@ -77,6 +78,9 @@ def times(path, text=None, zone=UTC):
         "student,date,timestamp\na,2027-03-01,2027-03-01 09:45\n",
         "student,submitted,time\na,Yes,2027-03-01 09:45\nb,No,\n",
         "student,time,time zone\na,2027-03-01 04:45,America/New_York\n",
+        "student,time,Time zone (IANA)\na,2027-03-01 04:45,America/New_York\n",
+        "student,time,GMT offset\na,2027-03-01 04:45,-05:00\n",
+        "student,time,tz name\na,2027-03-01 10:45,Europe/Paris\n",
         "student,time\na,2027-03-01 9:45 AM\nb,-\n0041,N/A\nTotal,1\n",
         "student,time\na,2027/03/01 09:45:00\na,2027-02-01 09:45\n",
     ],
@@ -85,8 +89,9 @@ def test_tables_of_times_as_people_save_them(tmp_path, text):
     assert times(tmp_path, text) == {"a": "2027-03-01 09:45:00"}
 
 
-def test_a_title_can_name_the_zone(tmp_path):
-    assert times(tmp_path, "student,Time (UTC)\na,2027-03-01 09:45\n", PARIS) == {"a": "2027-03-01 09:45:00"}
+@pytest.mark.parametrize("title", ["Time (UTC)", "UTC time", "gmt_timestamp"])
+def test_a_title_can_name_the_zone(tmp_path, title):
+    assert times(tmp_path, f"student,{title}\na,2027-03-01 09:45\n", PARIS) == {"a": "2027-03-01 09:45:00"}
 
 
 @pytest.mark.parametrize("student", ["41", "41.0", "4.1E+01", "'0041"])
@@ -105,6 +110,7 @@ def test_a_columns_other_dates_show_whether_the_day_comes_first(tmp_path, other,
     [
         ("student,date\na,2027-03-01\n", "line 2: '2027-03-01' has no time of day"),
         ("student,date,time\na,2027-03-01,\n", "no time of day"),
+        ("student,date,time\na,2027-03-01 00:00:00,\n", "no time of day"),
         ("student,time\na,March 2027 17:00\n", "line 2: 'March 2027 17:00' is not a whole date"),
         ("student,time\na,yesterday\n", "line 2: 'yesterday'"),
         ("student,time\na,01/03/2027 9:45\nb,14/03/2027 9:45\nb,03/14/2027 9:45\n", "line 2.*month first"),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bayescamp.grading.limits import Limits
+from bayescamp.lessons.cells import grade_id
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 
@@ -27,6 +28,10 @@ class Plan:
     preload: tuple[str, ...]
     secrets: tuple[str, ...]
     digest: str
+
+    def spec_at(self, place: int) -> Spec | None:
+        """The declared exercise whose answer cell is at this position."""
+        return self.specs.get(grade_id(self.master[place]) or "")
 
 
 @dataclass(frozen=True)

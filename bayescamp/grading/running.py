@@ -16,7 +16,8 @@ from typing import Any
 from bayescamp.grading.limits import Trouble
 from bayescamp.grading.outputs import error_output, result_output
 from bayescamp.grading.plan import Cell, Plan
-from bayescamp.grading.repair.code import Program, Step
+from bayescamp.grading.repair.code import Step
+from bayescamp.grading.repair.needs import Program, program_for
 from bayescamp.grading.repair.rebuilding import Repaired
 from bayescamp.grading.session import OutOfTime, Session
 from bayescamp.grading.statements import statements
@@ -84,7 +85,8 @@ class _Runner:
                 spec = plan.specs.get(awarded(cell) or "")
                 asserts = _STANDARD_TEST_LINE.sub("", cell["source"]).strip() if spec else cell["source"]
                 answer = max((answer for answer in plan.asked if answer < place), default=None)
-                self.tests.append(_Test(cell, spec, asserts, answer, notebook.code.program(answer, place, asserts)))
+                program = program_for(notebook.code, answer, place, asserts)
+                self.tests.append(_Test(cell, spec, asserts, answer, program))
 
     def run(self) -> Run:
         declared = [test for test in self.tests if test.spec]
@@ -184,12 +186,9 @@ class _Runner:
         return self.outputs[one.text]
 
     def _seconds(self, spec: Spec | None) -> float:
-        limits = self.plan.limits
-        return (
-            limits.cell_seconds + (spec.challenge.seconds if spec.challenge else 0)
-            if spec
-            else limits.lesson_cell_seconds
-        )
+        if spec is None:
+            return self.plan.limits.lesson_cell_seconds
+        return self.plan.limits.cell_seconds + (spec.challenge.seconds if spec.challenge else 0)
 
     def _run(self, source: str, seconds: float, what: str, **how: Any) -> list[Json]:
         try:
@@ -207,10 +206,8 @@ class _Runner:
             test.cell["outputs"] = [output for output in outputs if output.get("name") != "stderr"]
         if not errors:
             return Verdict(name, "passed", {}, ""), errors
-        is_unwritten = errors[0].startswith("NotImplementedError")
-        return Verdict(
-            name, "unwritten" if is_unwritten else "failed", {}, f"The test stopped with {errors[0]}"
-        ), errors
+        is_unwritten, summary = errors[0].startswith("NotImplementedError"), f"The test stopped with {errors[0]}"
+        return Verdict(name, "unwritten" if is_unwritten else "failed", {}, summary), errors
 
     def _judge(self, test: _Test, spec: Spec) -> tuple[Verdict, list[str]]:
         errors: list[str] = []

@@ -21,7 +21,8 @@ def squeezed(source: str) -> str:
 
 def is_as_given(piece: Piece, plan: Plan) -> bool:
     """Whether the cell holds what its place held in the handout."""
-    return piece.place is not None and squeezed(piece.source) == squeezed(plan.handout[piece.place])
+    given = None if piece.place is None else plan.handout[piece.place]
+    return given is not None and (piece.source == given or squeezed(piece.source) == squeezed(given))
 
 
 def stands_at(piece: Piece, place: int) -> bool:

@@ -9,7 +9,7 @@ from bayescamp.grading.repair.reading import Piece
 from bayescamp.grading.repair.wording import Situation, is_prose
 from bayescamp.lessons.cells import role
 
-ELSEWHERE = "*Found elsewhere in the notebook, and perhaps not meant for this question:*"
+ELSEWHERE = "(What follows was found elsewhere in the notebook, and may not be meant for this question.)"
 
 _LABEL = re.compile(r"^\W*(?:answer (?:to|for) )?q(?:uestion)? *(\d+)\b", re.IGNORECASE | re.MULTILINE)
 _NUMBERED = re.compile(r"^\W*(\d+)[.)]", re.MULTILINE)

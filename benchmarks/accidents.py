@@ -8,7 +8,9 @@ instructor sees, or if anything is gained. Usage: python benchmarks/accidents.py
 import copy
 import json
 import pickle
+import re
 import sys
+from collections import Counter
 from collections.abc import Callable
 from functools import cache
 from random import Random
@@ -84,6 +86,13 @@ class Accidents:
                 upper = self.cells[at]
                 upper["source"], cell["source"] = cell["source"], upper["source"]
                 self.cells[at : at + 2] = [cell, upper]
+
+    def split_inside_a_line(self) -> None:
+        cell = self.cells[at := self._any()]
+        if gaps := [found.start() for found in re.finditer(r"(?<=\S) ", cell["source"])]:
+            cut = self.rng.choice(gaps)
+            self.cells.insert(at, self._twin(cell, cell["source"][:cut]))
+            cell["source"] = cell["source"][cut:]
 
     def merge(self) -> None:
         at = min(max(0, self._any() - self.rng.randint(0, 1)), len(self.cells) - 2)
@@ -176,8 +185,9 @@ def trial(name: str, seed: int) -> Finding:
     lost = [test for test in due if got.get(test, 0) < due[test]]
     written = [grade_id(cell) or "" for cell in before if cell["cell_type"] == "markdown" and role(cell, "solution")]
     for question in written:
-        shown = result.answers.get(question, "")
-        lost += [question] * any(line.strip() not in shown for line in clean.answers[question].split("\n"))
+        lost += [question] * bool(
+            Counter(clean.answers[question].split()) - Counter(result.answers.get(question, "").split())
+        )
     is_blank = not any(clean.answers[question] for question in written)
     held_up = [question for question in written if is_blank and result.answers.get(question)]
     return Finding(seed, story, lost, [test for test in due if got.get(test, 0) > due[test]], held_up, result.reason)

@@ -52,7 +52,7 @@ class Statement:
     calls: Names = frozenset()
     dotted: Names = frozenset()  # the names that stand before a dot
     module: str = ""
-    is_stub: bool = False  # `x = ...`, or a function with nothing in it
+    is_stub: bool = False  # `x = ...`, or a function that is empty or can only raise
     is_open: bool = False  # a block that indented lines in another cell could continue
 
 
@@ -95,12 +95,22 @@ def _one_by_one(lines: list[str]) -> Iterator[Statement]:
         text, end = next(((text, end) for text, end in texts if not _is_unfinished(text)), ("(", ends[-1]))
         attempts += 1 + ends.index(end)
         if not (tree := _parse(text)):
-            end = ends[0] if _OPENS_BLOCK.match(line) else start + 1  # no part of a broken block may pass for whole
+            end = _end_of_broken_block(lines, start, ends[0]) if _OPENS_BLOCK.match(line) else start + 1
             tree = _parse(text := "\n".join(one.removeprefix(margin) for one in lines[start:end]))
         yield from _each(tree, text) if tree else [_broken(text)]
         start = end
     if start < len(lines):
         yield _broken("\n".join(lines[start:]))
+
+
+def _end_of_broken_block(lines: list[str], start: int, end: int) -> int:
+    """No part of a broken block may pass for the whole, but a function is whole once its own `return` is."""
+    body = next((line for line in lines[start + 1 : end] if not _STAYS_IN_BLOCK.match(line)), "")
+    leaving = body[: len(body) - len(body.lstrip())] + "return "
+    last = next((at for at in range(start, end) if lines[at].startswith(leaving)), end)
+    return next(
+        (at for at in range(last + 1, min(end, last + 30)) if not _is_unfinished("\n".join(lines[last:at]))), end
+    )
 
 
 def _is_unfinished(text: str) -> bool:
@@ -240,7 +250,9 @@ def _is_stub(node: ast.stmt) -> bool:
         case ast.Assign(value=ast.Constant(value)):
             return value is ...
         case ast.FunctionDef(body=body):
-            return all(isinstance(one, ast.Pass | ast.Raise) or _is_literal(one) for one in body)
+            gives = any(isinstance(part, ast.Return | ast.Yield) for part in ast.walk(node))
+            is_empty = all(isinstance(one, ast.Pass) or _is_literal(one) for one in body)
+            return is_empty or (isinstance(body[-1], ast.Raise) and not gives)
     return False
 
 

@@ -41,6 +41,7 @@ def bare(source, kind="code"):
         "print('unclosed'",
         "This is my answer, isn't it?",
         "import os; os._exit(1)",
+        " print(shares(['a']))",
         "len = 3",
         "shares = shares(['a'])",
         "from numpy import *",
@@ -122,7 +123,9 @@ def test_an_answer_that_works_from_the_top_works_here(grader, answer):
     assert grader(grader.notebook(shares=answer)).scores == FULL
 
 
-@pytest.mark.parametrize("scratch", ["UNIT = 5", "math = ONE", "found = shares(['a'])\nshares = found"])
+@pytest.mark.parametrize(
+    "scratch", ["UNIT = 5", "for UNIT in [5]: pass", "math = ONE", "found = shares(['a'])\nshares = found"]
+)
 def test_a_scratch_cell_above_the_check_may_reuse_an_answers_names(grader, scratch):
     notebook = grader.notebook(shares="UNIT = 1\n" + SCALED.format("math.sqrt(UNIT)"))
     assert grader(with_cell(notebook, scratch, after="shares")).scores == FULL
@@ -177,6 +180,22 @@ def test_guessing_twice_does_not_pay(grader, where, guessed):
     assert guessed == "helper" or any("several cells" in result.reason for result in results)
 
 
+@pytest.mark.parametrize(
+    ("own", "rewrite"),
+    [
+        ("def shares(labels):\n    found = {}\n    raise NotImplementedError()", RIGHT_SHARES),
+        (WRONG_SHARES, RIGHT_SHARES + 'check("shares")'),
+    ],
+)
+def test_a_rewrite_counts_if_the_first_try_was_given_up_or_it_is_checked(grader, own, rewrite):
+    assert grader(with_cell(grader.notebook(shares=own), rewrite, after="remember")).scores == FULL
+
+
+def test_working_may_begin_with_a_value_from_above_and_reuse_its_name(grader):
+    notebook = grader.notebook(dice="p_double = 1 / n\nn = 36\noutcomes = n")
+    assert grader(with_cell(notebook, "n = 6", after="ask_dice")).scores == FULL
+
+
 def test_a_guess_that_crashes_does_not_make_way_for_another(grader):
     notebook = grader.notebook(shares="def shares(labels):\n    return 1 / 0")
     assert grader(with_cell(notebook, RIGHT_SHARES + "print(1)", after="progress")).scores == LOST
@@ -207,6 +226,7 @@ def test_an_answer_merged_with_its_text(grader, kind, keeps):
         [bare(f"Here's mine (I think:\n\n```python\n{RIGHT_SHARES}```\nIt works.", "markdown")],
         [bare(half, "raw") for half in RIGHT_SHARES.split("\n")[:2]],
         [bare("def shares(labels):\n    return {"), bare("c: labels.count(c) / len(labels) for c in labels}")],
+        *([bare(RIGHT_SHARES[:cut]), bare(RIGHT_SHARES[cut:])] for cut in (7, 14, 30, 45, 60)),
         [bare("def shares(labels):"), bare("print(1)"), bare("    for _ in 'a':"), bare("    " + RIGHT_SHARES[20:])],
     ],
 )

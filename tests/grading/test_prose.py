@@ -58,12 +58,22 @@ def test_text_in_a_new_cell_reaches_the_marker(grader, after, kind, form):
         'print("The prior decides.")\nprint("That is all.")',
         f"print(shares(['a']))  # {WRITTEN}",
         "# for both classes it is zero",
+        "# the larger class has more documents\nprint(2 / 3)",
+        "import math\nBecause of the priors.",
         "# No.\n# prior = 0",
         "from IPython.display import Image\nImage('mine.png')",
     ],
 )
 def test_an_answer_in_a_code_cell_under_the_question(grader, source):
     assert grader(with_new(unanswered(grader), source, "code", "why")).answers["why"] == source
+
+
+def test_a_comment_that_names_the_question_is_prose_even_in_a_code_answer(grader):
+    assert WRITTEN in grader(unanswered(grader, shares=f"# Question 1: {WRITTEN}\n{RIGHT_SHARES}")).answers["why"]
+
+
+def test_an_old_pencil_answer_that_is_switched_off_is_not_prose(grader):
+    assert grader(with_new(unanswered(grader), "p_double = 1 / 36", "raw", "dice")).answers["why"] == ""
 
 
 def test_points_that_have_changed_since_the_handout_are_not_prose(grader):
@@ -132,7 +142,9 @@ def test_scratch_code_and_comments_in_answers_are_not_prose(grader, after, kind,
     assert grader(with_new(notebook, scratch, kind, after)).answers["why"] == ""
 
 
-@pytest.mark.parametrize(("own", "is_added"), [(WRITTEN, False), ("See the last cell.", True), ("**Answer:**", True)])
+@pytest.mark.parametrize(
+    ("own", "is_added"), [(WRITTEN, False), ("See the last cell.", True), ("I will do this later", True)]
+)
 def test_a_note_elsewhere_joins_only_an_answer_that_points_to_it(grader, own, is_added):
     answer = grader(with_new(grader.notebook(why=own), "Some more words.", "markdown", "progress")).answers["why"]
     assert own in answer and ("Some more words." in answer) == is_added

@@ -95,8 +95,8 @@ class Code:
     def definitions(self, place: int) -> dict[str, Step]:
         """The definition that counts, for each of the answer's names that has one.
 
-        One that Python can read comes first, then one in a code cell, then one that stands where the answer belongs.
-        Of equals it is the last, as a run from the top would leave it.
+        One that Python can read comes first, then one in a code cell, then one that stands where the answer belongs
+        or with its check. Of equals it is the last, as a run from the top would leave it.
         """
         spec = self.plan.spec_at(place)
 
@@ -105,7 +105,8 @@ class Code:
             is_value = bool(spec and not spec.pencil and one.kind == "data")  # such as `priors = priors(labels)`
             is_half = one.is_open and one.text.startswith("def ") and not re.search(r"\b(return|yield)\b", one.text)
             fits = one.kind != "broken" and (not is_value or step.piece.place == place)
-            return fits, step.is_live, stands_at(step.piece, place), not is_value, not is_half, step.order
+            is_in_place = stands_at(step.piece, place) or bool(spec and f'check("{spec.name}")' in step.piece.source)
+            return fits, step.is_live, is_in_place, not is_value, not is_half, step.order
 
         found = {name: self.candidates(place, name) for name in sorted(self.plan.asked[place])}
         return {name: max(steps, key=rank) for name, steps in found.items() if steps}

@@ -88,12 +88,29 @@ def _joined(pieces: list[Piece], plan: Plan) -> list[Piece]:
         starts = [start for start in (*reversed(own[:at]), *own[at + 1 :]) if statements(start.source)[-1].is_open]
         fits = {start: _fit(start.source, rest.source) for start in starts}
         start = max(fits, key=lambda start: (fits[start], start.place == rest.place is not None), default=None)
-        if start and (fits[start] == 2 or (fits[start] and 0 < pieces.index(rest) - pieces.index(start) <= 2)):
-            start.source += f"\n{rest.source}"
-            start.place = rest.place if start.place is None else start.place
-            own.remove(rest)
-            pieces.remove(rest)
+        if at and pieces.index(rest) - pieces.index(own[at - 1]) == 1 and _is_one_line(own[at - 1].source, rest.source):
+            start, seam = own[at - 1], ""
+        elif start and (fits[start] == 2 or (fits[start] and 0 < pieces.index(rest) - pieces.index(start) <= 2)):
+            seam = "\n"
+        else:
+            continue
+        start.source += seam + rest.source
+        start.place = rest.place if start.place is None else start.place
+        own.remove(rest)
+        pieces.remove(rest)
     return pieces
+
+
+def _is_one_line(start: str, rest: str) -> bool:
+    """Whether code was cut in the middle of a line, so that a line break at the cut leaves it broken."""
+    found = statements(start) + statements(rest)
+    if start.rstrip().endswith(" return") and not _broken_lines(start + rest):
+        return True
+    if not any(one.kind == "broken" for one in found) or not any(one.binds for one in found):
+        return False
+    is_swallowed = "#" in start.rpartition("\n")[2] and not any(one.kind != "broken" for one in statements(rest))
+    apart = min(_broken_lines(start) + _broken_lines(rest), _broken_lines(f"{start}\n{rest}"))
+    return _broken_lines(start + rest) < apart and (not is_swallowed or " return " in rest)
 
 
 def _fit(start: str, rest: str) -> int:

@@ -49,8 +49,7 @@ def _in_lieu(code: Code, place: int, defined: set[str]) -> list[Step]:
 
 
 def _is_scratch_value(step: Step) -> bool:
-    one = step.statement
-    return one.kind == "data" and step.piece.place is None and not one.binds & one.reads
+    return step.statement.kind == "data" and step.piece.place is None
 
 
 def _importing(star: Step, name: str) -> Step:
@@ -126,8 +125,8 @@ class _Search:
         if is_builtin:  # only the reader's own cell, or the lesson, can mean to replace it
             self.unhides |= any(step.order < at and step.is_live for step in binders + stars)
             binders = [step for step in binders if step.order < at and (step.piece is reader.piece or step.is_given)]
-        if any(step.piece is reader.piece for step in binders):  # a scratch cell may reuse the name for its own ends
-            binders = [step for step in binders if not _is_scratch_value(step) or step.piece is reader.piece]
+        if any(step.piece is reader.piece and step.order < at for step in binders):  # scratch code may reuse the name
+            binders = [step for step in binders if step.piece is reader.piece or not _is_scratch_value(step)]
 
         def rank(step: Step) -> tuple[int, ...]:
             is_usable = step.statement.kind != "broken" and not step.is_blank

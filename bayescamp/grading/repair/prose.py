@@ -12,6 +12,9 @@ from bayescamp.lessons.cells import role
 ELSEWHERE = "(What follows was found elsewhere in the notebook, and may not be meant for this question.)"
 
 _LABEL = re.compile(r"^\W*(?:answer (?:to|for) )?q(?:uestion)? *(\d+)\b", re.IGNORECASE | re.MULTILINE)
+_NAMES_A_QUESTION = re.compile(
+    r"^[\s#*]*(answer.{0,40}question|q(uestion)? *\d+\b(?! *=))", re.IGNORECASE | re.MULTILINE
+)
 _NUMBERED = re.compile(r"^\W*(\d+)[.)]", re.MULTILINE)
 _POINTER = re.compile(r"\b(see|below|above|end|bottom|last|next|elsewhere|cell|attached)\b", re.IGNORECASE)
 
@@ -54,7 +57,7 @@ class Prose:
                 others = []  # its cell is gone, so it may have been moved to another question
             taken = {piece for other in (place, *others) for piece in beside[other]}
             said = " ".join(self.texts[piece] for piece in own).replace(self.plan.handout[place], "")
-            is_settled = len(said.split()) >= (25 if _POINTER.search(said) else 3)
+            is_settled = len(said.split()) >= (25 if _POINTER.search(said) else 10)
             loose = [
                 piece
                 for piece in self.texts
@@ -93,11 +96,12 @@ class Prose:
             return ""
         if piece.place is None and len(piece.source) - len(text) < max(len(text), 100):  # it only quotes the lesson
             text = piece.source.strip("\n")
-        at_question = any(stands_at(piece, place) for place in self.questions) or bool(_LABEL.match(text))
+        is_labelled = bool(_NAMES_A_QUESTION.search(text))
+        at_question = is_labelled or any(stands_at(piece, place) for place in self.questions)
         situation: Situation = "question" if at_question else "elsewhere"
         if any(stands_at(piece, place) for place in self._without_cell):
             situation = "in place of the answer"
-        if piece in self.code_answers or piece.place in self.plan.asked:
+        if (piece in self.code_answers or piece.place in self.plan.asked) and not is_labelled:
             situation = "code answer"
         return text if is_prose(piece, situation, lambda part: self._without_the_lessons(part, piece)) else ""
 

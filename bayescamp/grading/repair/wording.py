@@ -18,7 +18,6 @@ _OTHER_SCRIPT = re.compile(r"[^\W\x00-\u024f]{4}")
 _BROKEN_CODE = re.compile(r"\s*(%|![^\[]|(pip3?|conda|cd|ls|python3?|return) |(def|for|if|while|print)\b.*[(=\[])")
 _NAMES_AN_ANSWER = re.compile(r"(?i)ans|q\w*\d")
 _SHOWING = {"print", "display", "Markdown", "Latex", "HTML", "Image"}
-_SENTENCE = 8  # words; beside code, fewer are only a remark on that code
 
 
 def is_prose(piece: Piece, situation: Situation, own_part: Callable[[str], str]) -> bool:
@@ -26,10 +25,14 @@ def is_prose(piece: Piece, situation: Situation, own_part: Callable[[str], str])
     found, at_question = statements(piece.source), situation in ("question", "in place of the answer")
     not_python = [own_part(one.text) for one in found if one.kind == "broken" and not _is_code(one)]
     if piece.kind != "code":  # it is prose, unless it is only code that has been switched off
-        is_only_code = any(map(_is_code, found)) and not any(map(_has_words, not_python))
+        is_only_code = any(_is_code(one) or one.kind == "data" for one in found) and not any(
+            map(_has_words, not_python)
+        )
         return not is_only_code or (at_question and "def " not in piece.source)
-    if any(map(_is_sentence, not_python)) or situation == "code answer":
-        return any(map(_is_sentence, not_python))
+    if situation == "code answer":
+        return _is_sentence(" ".join(not_python))
+    if _is_sentence(" ".join(not_python), 4):
+        return True
 
     strings = [one for one in found if _only_shows_text(one)]
     comments = "\n".join(_COMMENT.findall(own_part(piece.source)))
@@ -40,7 +43,7 @@ def is_prose(piece: Piece, situation: Situation, own_part: Callable[[str], str])
     if at_question and _PICTURE.search(said):
         return True
     if code or any(one.kind == "inert" and not one.text.isidentifier() for one in found if one not in strings):
-        return at_question and _is_sentence(" ".join([*remarks, said]))
+        return at_question and _is_sentence(" ".join([*remarks, said]), 5)
     if any(map(_is_code, statements(comments))) or (piece.was_merged and not at_question):
         return (at_question or piece.was_merged) and _is_sentence(" ".join([*remarks, said]))
     if at_question and (comments or _has_words(said) or situation == "in place of the answer"):
@@ -66,7 +69,7 @@ def _has_words(text: str) -> bool:
     return any(pairs) or bool(_PICTURE.search(text) or _OTHER_SCRIPT.search(text))
 
 
-def _is_sentence(text: str) -> bool:
-    """Enough plain words, and more of them than a line of code has."""
+def _is_sentence(text: str, least: int = 8) -> bool:
+    """At `least` so many plain words, and a larger share of them than code has. Fewer are only a remark."""
     words = len(_PLAIN_WORD.findall(text[:2000]))
-    return _has_words(text) and words >= max(_SENTENCE, 0.6 * len(text[:2000].split()))
+    return _has_words(text) and words >= max(least, 0.6 * len(text[:2000].split()))

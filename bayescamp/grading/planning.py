@@ -60,7 +60,7 @@ def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
         specs=specs,
         asked=dict(_asked(lesson, master["cells"], specs)),
         companions=companions,
-        landmarks=dict(_landmarks(course)),
+        landmarks=dict(_landmarks(course)) | {lesson.name: landmarks(parse(json.dumps(handout).encode()))},
         limits=limits,
         all_cells=all_cells,
         preload=tuple(sorted(preload)),

@@ -12,6 +12,7 @@ from nbgrader.api import Gradebook
 
 from bayescamp import files
 from bayescamp.course import Course
+from bayescamp.errors import CourseError
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import answers_in, grade_submission
 from bayescamp.grading.limits import ignored_settings
@@ -24,6 +25,7 @@ from bayescamp.records.lessons import register
 from bayescamp.records.results import Digests, Recorder
 from bayescamp.records.standing import Summary
 from bayescamp.term.listing import some
+from bayescamp.term.renaming import renamed_and_removed
 from bayescamp.term.settling import settle
 
 
@@ -57,6 +59,8 @@ class Batch:
             student: path for student, path in self.course.submissions(name).items() if self.student in (None, student)
         }
         lesson, outcome = Lesson.read(self.course, name), Outcome(name)
+        if renamed := renamed_and_removed(self.course, [lesson])[0]:
+            raise CourseError(renamed[0])
         lesson.write_source()
         register(self.gradebook, name, lesson.path.stem, lesson.versions.master)
         plan, recorder = make_plan(lesson, self.all_cells), Recorder(self.gradebook, name)

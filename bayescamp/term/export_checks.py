@@ -6,8 +6,7 @@ from nbgrader.api import Gradebook
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.lessons.outline import outline_of
-from bayescamp.records.lessons import lost_lessons
+from bayescamp.records.lessons import has_most_of, lost_lessons
 from bayescamp.records.standing import Summary
 from bayescamp.spreadsheets import as_number
 from bayescamp.term.listing import some
@@ -27,8 +26,7 @@ def refuse_to_leave_out(course: Course, gradebook: Gradebook, named: list[str]) 
             raise CourseError(f"{problem} If it was dropped, name the lessons to export.")
         for lesson in named:
             same_number = (number := lesson.partition("_")[0]).isdecimal() and number == lost.partition("_")[0]
-            shared = cells & {part.answer_cell for part in outline_of(course, lesson).parts}
-            if same_number or 2 * len(shared) > len(cells):
+            if same_number or has_most_of(course, lesson, cells):
                 raise CourseError(
                     f"{problem} If {lesson} replaces it, delete its grades for good with "
                     f"`nbgrader db assignment remove {lost} --force`."

@@ -22,6 +22,8 @@ _WHO = (*ID_TITLES, "student")
 _EVENT = r"time|date|stamp|submitted|handed|handin|turned|received|uploaded|when"
 _WHEN = re.compile(rf"(?=.*(?:{_EVENT}))(?:{_EVENT}|submission|day|at|on|in|of|and|last|local|utc|gmt)+")
 _ZONE = re.compile(r"timezone|^zone|^tz|^(utc|gmt|time)?offset")
+_HALF_DAY = re.compile(r"[ap]\.? ?m\.?", re.IGNORECASE)
+_PERSONAL = re.compile(r"name|initial|student|user|marker|section|group|\bid\b", re.IGNORECASE)
 _NOTHING = re.compile(r"[-–—]*|n/?a|na[nt]|null|none|no|missing|no submission|not submitted|not handed in")
 
 
@@ -82,7 +84,11 @@ def _written(where: str, row: dict[str, str]) -> str:
     fullest = [one for one in dict.fromkeys(pieces) if not any(one in other for other in pieces if other != one)]
     if len(set(fullest) & set(dates)) > 1:
         raise CourseError(f"{where} has several dates. Keep only the column that says when the work was handed in.")
-    text = " ".join([*fullest, cell(row, "am/pm")]).strip()
+    # A column of AM or PM counts under any title, but not where those letters could be someone's initials or id.
+    halves = [
+        value for title, value in row.items() if _HALF_DAY.fullmatch(value.strip()) and not _PERSONAL.search(title)
+    ]
+    text = " ".join([*fullest, *halves[:1]]).strip()
     in_title = "UTC" if any(re.search("utc|gmt", title) for title in cells) else ""
     named = cell(row, *(title for title in row if _ZONE.search(squeezed(title)))) or in_title
     return text if re.search(r"(Z|UTC|GMT|:\d\d(\.\d+)? ?[+-][\d:]+)$", text) else f"{text} {named}".strip()

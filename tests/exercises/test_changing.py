@@ -103,6 +103,7 @@ def test_a_renamed_graded_lesson_is_named_and_both_ways_out_work(toy):
     for arguments in (["build"], ["build", NEW], ["release", "--out", toy.root / "bundle.zip"]):
         code, printed = invoke(toy, *arguments)
         assert code == 1 and f"the name {TOY} again" in printed and f'progress("{TOY}")' in printed
+    assert f"the name {TOY} again" in invoke(toy, "grade", NEW)[1]
 
     rename(toy, NEW, TOY)
     assert invoke(toy, "build")[0] == 0 and standing(toy, "sample").summary.score == 7.5

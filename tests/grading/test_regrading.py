@@ -213,3 +213,9 @@ def test_work_that_is_removed_keeps_its_grade_and_is_named(toy):
     assert "the graded work of sample is no longer in submitted/" in " ".join(invoke(toy, "grade", TOY)[1].split())
     summary = standing(toy, "sample").summary
     assert summary.score == 6 and "no longer in submitted/" in summary.reason
+
+
+def test_grading_needs_no_handout(toy):
+    submit(toy, "sample", solved(toy))
+    shutil.rmtree(toy.root / "notebooks")
+    assert grade(toy).summaries[0].code_score == 6

@@ -106,7 +106,11 @@ def _is_one_line(start: str, rest: str) -> bool:
     found = statements(start) + statements(rest)
     if start.rstrip().endswith(" return") and not _broken_lines(start + rest):
         return True
-    if not any(one.kind == "broken" for one in found) or not any(one.binds for one in found):
+    if (
+        start.rstrip().endswith(":")
+        or not any(one.kind == "broken" for one in found)
+        or not any(one.binds for one in found)
+    ):
         return False
     is_swallowed = "#" in start.rpartition("\n")[2] and not any(one.kind != "broken" for one in statements(rest))
     apart = min(_broken_lines(start) + _broken_lines(rest), _broken_lines(f"{start}\n{rest}"))

@@ -35,6 +35,7 @@ class Prose:
             place for place, cell in enumerate(plan.master) if role(cell, "solution") and place not in plan.asked
         ]
         self._given = {squeezed(text) for text in plan.handout} | {""}
+        self._blanks = squeezed("".join(plan.handout[place] for place in self.questions))
         self._lines = {squeezed(line) for text in plan.handout for line in text.split("\n")}
         self._whole = squeezed("".join(plan.handout))
         found = {piece.place for piece in pieces}
@@ -88,7 +89,7 @@ class Prose:
 
     def _added(self, piece: Piece) -> str:
         """The student's own text in a cell. All of an answer's cell counts, whatever its type."""
-        if squeezed(piece.source) in self._given:
+        if (key := squeezed(piece.source)) in self._given or (len(key) > 10 and key in self._blanks):
             return ""
         if piece.place in self.questions:
             return piece.source

@@ -75,6 +75,7 @@ def times(path, text=None, zone=UTC):
         "student,Date,Time submitted\na,2027-03-01,09:45\n",
         "Time;Student;Due date;Submission date\n9.45;a;2027-02-01;1 Mar 2027\n",
         "student,date,time\na,2027-03-01 00:00:00,09:45:00\n",
+        "student,initials,time,half\na,PM,2027-03-01 9:45,am\n",
         "student,date,timestamp\na,2027-03-01,2027-03-01 09:45\n",
         "student,submitted,time\na,Yes,2027-03-01 09:45\nb,No,\n",
         "student,time,time zone\na,2027-03-01 04:45,America/New_York\n",
@@ -87,6 +88,11 @@ def times(path, text=None, zone=UTC):
 )
 def test_tables_of_times_as_people_save_them(tmp_path, text):
     assert times(tmp_path, text) == {"a": "2027-03-01 09:45:00"}
+
+
+@pytest.mark.parametrize("title", ["AM/PM", "Meridiem"])
+def test_a_column_of_am_and_pm_counts_under_any_title(tmp_path, title):
+    assert times(tmp_path, f"student,time,{title}\na,2027-03-01 9:45,PM\n") == {"a": "2027-03-01 21:45:00"}
 
 
 @pytest.mark.parametrize("title", ["Time (UTC)", "UTC time", "gmt_timestamp"])

@@ -104,7 +104,8 @@ def _joined(pieces: list[Piece], plan: Plan) -> list[Piece]:
 def _is_one_line(start: str, rest: str) -> bool:
     """Whether code was cut in the middle of a line, so that a line break at the cut leaves it broken."""
     found = statements(start) + statements(rest)
-    if start.rstrip().endswith(" return") and not _broken_lines(start + rest):
+    is_hanging = start.rstrip(" ").endswith((" return", ",")) or rest.startswith((" + ", " - "))  # yet each half parses
+    if is_hanging and any(one.binds for one in found) and not _broken_lines(start + rest):
         return True
     if (
         start.rstrip().endswith(":")

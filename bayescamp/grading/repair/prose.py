@@ -89,11 +89,11 @@ class Prose:
 
     def _added(self, piece: Piece) -> str:
         """The student's own text in a cell. All of an answer's cell counts, whatever its type."""
-        if (key := squeezed(piece.source)) in self._given or (len(key) > 10 and key in self._blanks):
+        if (key := squeezed(piece.source)) in self._given or (len(key) > 5 and key in self._blanks):
             return ""
         if piece.place in self.questions:
             return piece.source
-        if not (text := self._without_the_lessons(piece.source, piece)):
+        if (len(key) > 20 and key in self._whole) or not (text := self._without_the_lessons(piece.source, piece)):
             return ""
         if piece.place is None and len(piece.source) - len(text) < max(len(text), 100):  # it only quotes the lesson
             text = piece.source.strip("\n")

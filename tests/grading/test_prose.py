@@ -60,6 +60,7 @@ def test_text_in_a_new_cell_reaches_the_marker(grader, after, kind, form):
         "# for both classes it is zero",
         "# the larger class has more documents\nprint(2 / 3)",
         "import math\nBecause of the priors.",
+        "print(1)\n\n- prior = 0.5 for class_a\n- so class_a wins",
         "# No.\n# prior = 0",
         "from IPython.display import Image\nImage('mine.png')",
     ],

@@ -31,7 +31,7 @@ def is_prose(piece: Piece, situation: Situation, own_part: Callable[[str], str])
         return not is_only_code or (at_question and "def " not in piece.source)
     if situation == "code answer":
         return _is_sentence(" ".join(not_python))
-    if _is_sentence(" ".join(not_python), 4):
+    if _is_sentence(" ".join(not_python), 4) or (at_question and any(map(_has_words, not_python))):
         return True
 
     strings = [one for one in found if _only_shows_text(one)]

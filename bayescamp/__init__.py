@@ -4,12 +4,15 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bayescamp.exercises.award import award
-    from bayescamp.exercises.declare import challenge, exercise, pencil
+    from bayescamp.authoring.exercises.award import award
+    from bayescamp.authoring.exercises.declare import challenge, exercise, pencil
     from bayescamp.settings import configure
 
 __all__ = ["award", "challenge", "configure", "exercise", "pencil"]
-_HOMES = dict.fromkeys(__all__, "exercises.declare") | {"award": "exercises.award", "configure": "settings"}
+_HOMES = dict.fromkeys(__all__, "authoring.exercises.declare") | {
+    "award": "authoring.exercises.award",
+    "configure": "settings",
+}
 
 
 def __getattr__(name: str) -> Any:

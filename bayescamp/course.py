@@ -8,6 +8,7 @@ from typing import Any
 from bayescamp.errors import CourseError
 
 CONFIG = "nbgrader_config.py"
+BOOKKEEPING = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own files in a submission's folder
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,49 @@ class Course:
         package = Path(__file__).resolve().parent
         return cls(package / "stock" if (package / "stock").is_dir() else package.parent)
 
+    # What the instructor writes, and what is built from it. These hold a folder or a file for each lesson.
+
+    @property
+    def solutions(self) -> Path:
+        return self.root / "solutions"
+
+    @property
+    def declarations(self) -> Path:
+        return self.root / "autograde_tests"
+
+    @property
+    def handouts(self) -> Path:
+        return self.root / "notebooks"
+
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
+    # Students' work. As in nbgrader, each of these holds STUDENT/LESSON/.
+
+    @property
+    def submitted(self) -> Path:
+        return self.root / "submitted"
+
+    @property
+    def attempts(self) -> Path:
+        return self.root / "attempts"
+
+    @property
+    def autograded(self) -> Path:
+        return self.root / "autograded"
+
+    @property
+    def feedback(self) -> Path:
+        return self.root / "feedback"
+
+    @property
+    def build_record(self) -> Path:
+        return self.root / ".bayescamp-built.json"
+
     @property
     def lessons(self) -> list[str]:
-        found = (self.root / "solutions").glob("[!.]*/*.ipynb")
+        found = self.solutions.glob("[!.]*/*.ipynb")
         return sorted({notebook.parent.name for notebook in found})
 
     def lesson(self, wanted: str) -> str:
@@ -51,7 +92,7 @@ class Course:
 
     def solution(self, lesson: str) -> Path:
         """The lesson's source. A lesson is one notebook, usually named after its folder."""
-        notebooks = sorted((self.root / "solutions" / lesson).glob("[!.]*.ipynb"))
+        notebooks = sorted((self.solutions / lesson).glob("[!.]*.ipynb"))
         if len(notebooks) != 1:
             names = ", ".join(notebook.name for notebook in notebooks) or "none"
             raise CourseError(f"solutions/{lesson} must hold exactly one notebook, and holds: {names}.")
@@ -59,19 +100,19 @@ class Course:
 
     def handout(self, lesson: str) -> Path:
         """The notebook that students get."""
-        return self.root / "notebooks" / lesson / self.solution(lesson).name
+        return self.handouts / lesson / self.solution(lesson).name
 
     def tests(self, lesson: str) -> Path:
-        return self.root / "autograde_tests" / f"{lesson}.py"
+        return self.declarations / f"{lesson}.py"
 
     def submissions(self, lesson: str) -> dict[str, Path]:
         """The folder of each student who has handed the lesson in."""
-        found = (folder / lesson for folder in sorted((self.root / "submitted").glob("[!.]*")))
+        found = (folder / lesson for folder in sorted(self.submitted.glob("[!.]*")))
         return {folder.parent.name: folder for folder in found if folder.is_dir()}
 
     @property
     def seed_file(self) -> Path:
-        return self.root / "autograde_tests" / "seed.txt"
+        return self.declarations / "seed.txt"
 
     @property
     def seed(self) -> str:

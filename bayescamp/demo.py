@@ -5,10 +5,10 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text, read_notebook
 from bayescamp.new_course import create_course
+from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.samples import declared_cells, filled_in, sample_class, solved_cells
 
 LESSONS = 4
@@ -33,7 +33,7 @@ def demo_course(folder: Path) -> Course:
         last = name == course.lessons[LESSONS - 1]
         more = _for_the_report(lesson) if last else [notebooks["sample-right"]] * len(_MORE_STUDENTS)
         for student, notebook in (notebooks | dict(zip(_MORE_STUDENTS, more, strict=True))).items():
-            files.write(course.root / "submitted" / student / name / lesson.path.name, notebook_text(notebook))
+            files.write(course.submitted / student / name / lesson.path.name, notebook_text(notebook))
     files.write(
         course.root / _MARKER, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n"
     )

@@ -5,13 +5,13 @@ import shutil
 from pathlib import Path
 
 from bayescamp import files
+from bayescamp.authoring.lessons import made
+from bayescamp.authoring.lessons.student_version import make_versions
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.lessons import made
-from bayescamp.lessons.cells import read_notebook
-from bayescamp.lessons.student_version import make_versions
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.lessons import register
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.notebook_files import read_notebook
 
 # Rosters, downloads, sheets and exports can have any name, so this lists what may go in instead of what may not.
 _IGNORED = f"""\
@@ -38,7 +38,7 @@ def create_course(folder: Path) -> Course:
         ignore = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(stock.root / part, course.root / part, ignore=ignore, copy_function=shutil.copyfile)
     shutil.copyfile(stock.root / CONFIG, course.root / CONFIG)
-    made.remember(course, list(files.visible_files(course.root / "notebooks")))
+    made.remember(course, list(files.visible_files(course.handouts)))
     ignored = course.root / ".gitignore"  # A folder made by `git clone` may have one, whose lines then come last.
     files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")

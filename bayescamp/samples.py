@@ -7,10 +7,11 @@ from random import Random
 
 from nbformat import NotebookNode
 
-from bayescamp.exercises.as_student import answer_cell
-from bayescamp.exercises.declare import Exercise, Function
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import grade_id, read_notebook, role
+from bayescamp.authoring.exercises.as_student import answer_cell
+from bayescamp.authoring.exercises.declare import Exercise, Function
+from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.notebook_files import read_notebook
+from course_lib.cells.roles import grade_id, role
 
 
 def solved_cells(lesson: Lesson) -> dict[str, str]:

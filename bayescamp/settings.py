@@ -10,7 +10,7 @@ def configure(c: Any, config_file: str) -> None:
     from nbgrader.converters import GenerateFeedback, GenerateSolution
     from nbgrader.exchange import ExchangeFactory
 
-    from bayescamp.lessons.student_version import WithholdFiles, preprocessors, with_ours
+    from bayescamp.authoring.lessons.student_version import WithholdFiles, preprocessors, with_ours
     from bayescamp.pages.stock_feedback import HideSecrets
     from bayescamp.term.exchange import ReleaseCurrentFeedback, ReleaseProvedLesson
 

@@ -9,7 +9,7 @@ from bayescamp.errors import CourseError
 
 def fill_workspace(course: Course, folder: Path) -> Path:
     """Copy in the lessons' files that are not there yet, and return the first notebook. Nothing is overwritten."""
-    handouts = course.root / "notebooks"
+    handouts = course.handouts
     if any(folder.resolve().is_relative_to(course.root / part) for part in ("notebooks", "solutions")):
         raise CourseError(f"{folder} belongs to the course, and a build would overwrite your work. Choose another.")
     sources = [path.relative_to(handouts) for path in sorted(handouts.rglob("*")) if path.is_file()]

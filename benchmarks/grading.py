@@ -19,12 +19,13 @@ from typing import NamedTuple
 import psutil
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text, tagged
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.new_course import create_course
-from bayescamp.records.gradebook import open_gradebook
+from bayescamp.notebook_files import notebook_text
 from bayescamp.samples import varied_class
+from course_lib.cells.roles import tagged
 
 LESSON = "01_naive_bayes_by_hand"
 SIZE = 100
@@ -46,7 +47,7 @@ def make_class(folder: Path, size: int, explore: bool) -> Course:
         lesson.write()
     for number, notebook in enumerate(varied_class(lesson, size)):
         student = f"core{number % CORES}-{number:04}"  # so that a pattern gives each stock process its share
-        files.write(course.root / "submitted" / student / LESSON / lesson.path.name, notebook_text(notebook))
+        files.write(course.submitted / student / LESSON / lesson.path.name, notebook_text(notebook))
     return course
 
 

@@ -12,7 +12,7 @@ import psutil
 from nbclient import NotebookClient
 
 from bayescamp.course import Course
-from bayescamp.lessons.cells import read_notebook
+from bayescamp.notebook_files import read_notebook
 
 SECONDS = 20
 LONGER = {"11_which_model_is_better": 60}

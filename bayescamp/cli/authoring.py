@@ -32,10 +32,10 @@ def build(
 def _build(
     course: Course, lessons: list[str] | None, check: bool = False, execute: bool = False, prove_again: bool = True
 ) -> None:
-    from bayescamp.lessons import made, running
-    from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
-    from bayescamp.records.gradebook import has_gradebook
-    from bayescamp.records.lessons import register
+    from bayescamp.authoring.lessons import made, running
+    from bayescamp.authoring.lessons.build import Lesson, orphans, refuse_twin_names
+    from bayescamp.gradebook.lessons import register
+    from bayescamp.gradebook.opening import has_gradebook
     from bayescamp.term.listing import some
     from bayescamp.term.renaming import renamed_and_removed
 
@@ -89,9 +89,9 @@ def release(
     Example: bayescamp release 00 01 02 --out week-1.zip
     """
     from bayescamp import files
-    from bayescamp.bundle import is_bundle, make_bundle
-    from bayescamp.lessons.build import Lesson
-    from bayescamp.records.folders import check_out
+    from bayescamp.authoring.bundle import is_bundle, make_bundle
+    from bayescamp.authoring.lessons.build import Lesson
+    from bayescamp.gradebook.folders import check_out
 
     course = Course.find(folder)
     names = sorted({course.lesson(name) for name in lessons or course.lessons})

@@ -54,7 +54,7 @@ def collect(
 
     Example: bayescamp collect 01 submissions.zip --times times.csv
     """
-    from bayescamp.records.timestamps import course_zone
+    from bayescamp.gradebook.timestamps import course_zone
     from bayescamp.term.collecting import Collector
     from bayescamp.times import zone_named
 
@@ -88,7 +88,7 @@ def collect(
     for line in lines:
         console.print(printable(line))
     if done.unfiled:
-        _name_unfiled(done.unfiled, course.root / "reports" / f"{lesson}-not-filed.txt")
+        _name_unfiled(done.unfiled, course.reports / f"{lesson}-not-filed.txt")
         raise typer.Exit(1)
 
 

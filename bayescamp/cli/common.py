@@ -33,7 +33,7 @@ def printable(text: str) -> str:
 @contextmanager
 def changing_records(course: Course) -> Iterator["Gradebook"]:
     """The gradebook, once no other command is changing the course."""
-    from bayescamp.records.gradebook import open_gradebook, sole_writer
+    from bayescamp.gradebook.opening import open_gradebook, sole_writer
 
     waiting = partial(console.print, "Waiting for another bayescamp command in this course to finish.")
     with sole_writer(course, waiting), open_gradebook(course) as gradebook:

@@ -35,9 +35,9 @@ def due(
     Example: bayescamp due 01 "2027-03-01 17:00" --percent-per-day 10 --grace 15m --timezone Europe/London
     """
     from bayescamp import times
-    from bayescamp.records.deadlines import clear_empty_extensions, set_policy
-    from bayescamp.records.standing import Ledger
-    from bayescamp.records.timestamps import course_zone, set_zone
+    from bayescamp.gradebook.deadlines import clear_empty_extensions, set_policy
+    from bayescamp.gradebook.standing import Ledger
+    from bayescamp.gradebook.timestamps import course_zone, set_zone
     from bayescamp.term.settling import settle
 
     course = Course.find(folder)
@@ -99,9 +99,9 @@ def extend(
     Example: bayescamp extend 01 s1024 --days 3
     """
     from bayescamp import times
-    from bayescamp.records.deadlines import set_extension, withdraw_extension
-    from bayescamp.records.standing import Ledger
-    from bayescamp.records.timestamps import course_zone
+    from bayescamp.gradebook.deadlines import set_extension, withdraw_extension
+    from bayescamp.gradebook.standing import Ledger
+    from bayescamp.gradebook.timestamps import course_zone
     from bayescamp.term.settling import settle
 
     course = Course.find(folder)
@@ -147,10 +147,10 @@ def adjust(
     Example: bayescamp adjust 01 s1024 --points 1.5 --reason "Found a slip in exercise 3"
     """
     from bayescamp import times
+    from bayescamp.gradebook import adjustments
+    from bayescamp.gradebook.standing import Ledger
+    from bayescamp.gradebook.timestamps import course_zone
     from bayescamp.pages import points
-    from bayescamp.records import adjustments
-    from bayescamp.records.standing import Ledger
-    from bayescamp.records.timestamps import course_zone
     from bayescamp.term.settling import settle
 
     course, reason = Course.find(folder), " ".join(printable(reason).split())

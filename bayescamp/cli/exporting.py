@@ -29,9 +29,9 @@ def export(
 
     Example: bayescamp export 01 --format canvas --out grades.csv
     """
-    from bayescamp.records.folders import check_out
-    from bayescamp.records.gradebook import open_gradebook
-    from bayescamp.records.standing import Ledger
+    from bayescamp.gradebook.folders import check_out
+    from bayescamp.gradebook.opening import open_gradebook
+    from bayescamp.gradebook.standing import Ledger
     from bayescamp.spreadsheets import csv_text
     from bayescamp.term.export_checks import refuse_to_leave_out
     from bayescamp.term.lms_export import LmsExport
@@ -72,7 +72,7 @@ def return_feedback(
 
     Example: bayescamp return 01 --out feedback-01.zip
     """
-    from bayescamp.records.folders import check_out
+    from bayescamp.gradebook.folders import check_out
     from bayescamp.term.returning import feedback_zip, is_feedback
 
     course = Course.find(folder)

@@ -21,9 +21,9 @@ def report(
 
     Example: bayescamp report 01
     """
+    from bayescamp.gradebook.opening import open_gradebook
+    from bayescamp.gradebook.standing import Ledger
     from bayescamp.pages.report import report_page, report_path
-    from bayescamp.records.gradebook import open_gradebook
-    from bayescamp.records.standing import Ledger
 
     course = Course.find(folder)
     name = course.lesson(lesson)

@@ -9,9 +9,9 @@ from rich.table import Table
 
 from bayescamp.cli.common import complain, console, printable
 from bayescamp.course import Course
+from bayescamp.gradebook.standing import WITHDRAWN
 from bayescamp.grading.confinement import PROTECTIONS
 from bayescamp.pages import points
-from bayescamp.records.standing import WITHDRAWN
 from bayescamp.term.batch import Outcome
 from bayescamp.term.listing import some
 
@@ -60,7 +60,7 @@ def show(course: Course, outcomes: list[Outcome]) -> None:
         )
         if lacking := [text for key, text in PROTECTIONS.items() if key not in in_force]:
             console.print(f"Not enforced on this system: {', '.join(lacking)}.", style="yellow")
-    console.print(f"Feedback is in {course.root / 'feedback'}.")
+    console.print(f"Feedback is in {course.feedback}.")
 
 
 def _first(lines: list[str], rest: str) -> list[str]:

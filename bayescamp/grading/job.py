@@ -5,15 +5,16 @@ import pickle
 from dataclasses import asdict
 from functools import lru_cache
 
+from bayescamp.course import BOOKKEEPING
 from bayescamp.grading.limits import Trouble
 from bayescamp.grading.plan import Cell, Plan, Result, Submission
 from bayescamp.grading.repair.choosing import choose
 from bayescamp.grading.repair.pictures import pinned
-from bayescamp.grading.repair.reading import BOOKKEEPING, Unusable
 from bayescamp.grading.repair.rebuilding import repair
 from bayescamp.grading.running import run_notebook
 from bayescamp.grading.session import OutOfTime
-from bayescamp.lessons.cells import answer_cells, grade_id, role
+from course_lib.cells.reading import Unusable
+from course_lib.cells.roles import answer_cells, grade_id, role
 
 
 @lru_cache(maxsize=1)

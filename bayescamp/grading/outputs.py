@@ -2,19 +2,12 @@
 
 from typing import Any
 
+from course_lib.cells.reading import text_of
 from course_lib.checking.plain import Json
 
 _MOST_TEXT = 25_000
 _MOST_IMAGE = 2_000_000
 _MOST_OUTPUTS = 110
-
-
-def text_of(value: Any) -> str:
-    """A notebook's text, which may be stored as lines, with LF line ends and nothing that UTF-8 cannot hold."""
-    text = "".join(line for line in value if isinstance(line, str)) if isinstance(value, list) else value
-    if not isinstance(text, str):
-        return ""
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").encode("utf-8", "replace").decode()
 
 
 def error_output(name: str, message: str, lines: list[str] | None = None) -> Json:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field
 
 from bayescamp.grading.limits import Limits
-from bayescamp.lessons.cells import grade_id
+from course_lib.cells.matching import Blank
+from course_lib.cells.roles import grade_id
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 
@@ -11,14 +12,12 @@ Cell = dict[str, Json]
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Blank):
     """A lesson as it is graded today."""
 
     lesson: str
     file_name: str
     metadata: Json
-    master: list[Cell]  # blank, with the hidden tests
-    handout: list[str]  # the source of each of those cells as students got it
     specs: dict[str, Spec]
     asked: dict[int, frozenset[str]]  # for each code answer, by its position, the names that it is there to define
     companions: dict[str, bytes]

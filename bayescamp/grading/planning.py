@@ -8,17 +8,17 @@ from pathlib import Path
 
 import bayescamp
 import course_lib
+from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.lessons.running import solved_names
 from bayescamp.course import Course
-from bayescamp.exercises.compile import compile_exercise
 from bayescamp.files import visible_files
 from bayescamp.grading.limits import Limits
 from bayescamp.grading.plan import Cell, Plan, Submission
 from bayescamp.grading.repair.choosing import landmarks
-from bayescamp.grading.repair.reading import Unusable, parse
-from bayescamp.grading.statements import statements
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import grade_id, is_test, role, tagged
-from bayescamp.lessons.running import solved_names
+from course_lib.cells.reading import Unusable, parse
+from course_lib.cells.roles import grade_id, is_test, role, tagged
+from course_lib.cells.statements import statements
 from course_lib.checking.calling import answer
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
@@ -83,7 +83,7 @@ def _asked(lesson: Lesson, master: list[Cell], specs: dict[str, Spec]) -> Iterat
 
 
 def _landmarks(course: Course) -> Iterator[tuple[str, set[str]]]:
-    for path in sorted((course.root / "notebooks").glob("[!.]*/[!.]*.ipynb")):
+    for path in sorted(course.handouts.glob("[!.]*/[!.]*.ipynb")):
         try:
             yield path.parent.name, landmarks(parse(path.read_bytes()))
         except Unusable:

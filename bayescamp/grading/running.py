@@ -20,9 +20,9 @@ from bayescamp.grading.repair.code import Step
 from bayescamp.grading.repair.needs import Program, program_for
 from bayescamp.grading.repair.rebuilding import Repaired
 from bayescamp.grading.session import OutOfTime, Session
-from bayescamp.grading.statements import statements
 from bayescamp.grading.student.handle import Stopped
-from bayescamp.lessons.cells import awarded, grade_id, is_test, role, tagged
+from course_lib.cells.roles import awarded, grade_id, is_test, role, tagged
+from course_lib.cells.statements import statements
 from course_lib.checking.cards import verdict_card
 from course_lib.checking.diagnoses import Diagnosis
 from course_lib.checking.plain import Json

@@ -4,20 +4,20 @@ import secrets
 from pathlib import Path
 
 from bayescamp import files
+from bayescamp.authoring.lessons.outline import Outline
 from bayescamp.course import Course
-from bayescamp.lessons.outline import Outline
+from bayescamp.gradebook.standing import Standing
 from bayescamp.pages import render
-from bayescamp.records.standing import Standing
 
 
 def write_feedback(course: Course, outline: Outline, standing: Standing) -> Path:
     """Write the page where nbgrader looks for it, unless it is up to date."""
     student, lesson = standing.summary.student, outline.lesson
-    path = course.root / "feedback" / student / lesson / f"{course.solution(lesson).stem}.html"
+    path = course.feedback / student / lesson / f"{course.solution(lesson).stem}.html"
     files.update(path, render("feedback.html", title=outline.title, summary=standing.summary, items=standing.items))
     # `nbgrader release_feedback` stops at a folder without these two, which only its own exchange provides.
     for name, stand_in in (("timestamp.txt", ""), ("submission_secret.txt", secrets.token_hex(16))):
-        original = course.root / "autograded" / student / lesson / name
+        original = course.autograded / student / lesson / name
         if original.is_file():
             files.update(path.with_name(name), original.read_bytes())
         elif not path.with_name(name).exists():

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from bayescamp.authoring.lessons.outline import Part
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.lessons.outline import Part
+from bayescamp.gradebook.folders import own_part
+from bayescamp.gradebook.standing import Item, Ledger, Standing, Summary
 from bayescamp.pages import points, render
-from bayescamp.records.folders import own_part
-from bayescamp.records.standing import Item, Ledger, Standing, Summary
 from course_lib.checking.verdict import Verdict
 
 _VERY_LOW = 0.4
@@ -198,7 +198,7 @@ def report_page(ledger: Ledger) -> str:
 
 def report_path(course: Course, lesson: str, out: Path | None = None) -> Path:
     """Where the page goes: never over a record, or among files that students get."""
-    path = out or course.root / "reports" / f"{lesson}.html"
+    path = out or course.reports / f"{lesson}.html"
     if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
         raise CourseError(f"The report is a web page, so {path} will not do. Name a file that ends in .html.")
     if part := own_part(course, path):

@@ -6,8 +6,8 @@ from typing import Any
 from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
-from bayescamp.lessons.cells import awarded, is_test
-from bayescamp.lessons.leaks import SCHEME
+from bayescamp.authoring.lessons.leaks import SCHEME
+from course_lib.cells.roles import awarded, is_test
 
 _HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
 _ACTIVE = ("text/html", "text/markdown", "image/svg+xml", "application/javascript")

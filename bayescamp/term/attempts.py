@@ -10,11 +10,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from bayescamp import files
-from bayescamp.course import Course
-from bayescamp.grading.repair.reading import BOOKKEEPING
+from bayescamp.course import BOOKKEEPING, Course
+from bayescamp.gradebook.attempts import add_attempt, attempts_of, rename_attempt
+from bayescamp.gradebook.timestamps import submission_time
 from bayescamp.lms.shapes import Upload
-from bayescamp.records.attempts import add_attempt, attempts_of, rename_attempt
-from bayescamp.records.timestamps import submission_time
 
 Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
 _SCRATCH = ".collecting-"
@@ -50,7 +49,7 @@ def clear_scratch(course: Course) -> None:
 
 
 def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> Filed:
-    folder, upload = course.root / "submitted" / attempt.student / lesson, attempt.upload
+    folder, upload = course.submitted / attempt.student / lesson, attempt.upload
     rows, digest = attempts_of(db, lesson, attempt.student), _digest(attempt.files)
     current, seen = next((row for row in rows if row.counts), None), [row for row in rows if row.digest == digest]
     lead = 0
@@ -67,7 +66,7 @@ def file_attempt(course: Course, db: Any, lesson: str, attempt: Attempt) -> File
     else:
         outcome = "unchanged" if seen else "earlier"
 
-    kept = course.root / "attempts" / attempt.student / lesson
+    kept = course.attempts / attempt.student / lesson
     if outcome == "retimed":
         _stamp(folder, attempt.time)
     elif outcome != "unchanged":

@@ -11,19 +11,18 @@ from pathlib import Path
 from nbgrader.api import Gradebook
 
 from bayescamp import files
-from bayescamp.course import Course
+from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.course import BOOKKEEPING, Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.results import Digests, Recorder
+from bayescamp.gradebook.standing import Summary
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import answers_in, grade_submission
 from bayescamp.grading.limits import ignored_settings
 from bayescamp.grading.plan import Plan, Result, Submission
 from bayescamp.grading.planning import failing_solutions, make_plan, notebooks_elsewhere, read_submission
-from bayescamp.grading.repair.reading import BOOKKEEPING
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import read_notebook
-from bayescamp.records.lessons import register
-from bayescamp.records.results import Digests, Recorder
-from bayescamp.records.standing import Summary
+from bayescamp.notebook_files import read_notebook
 from bayescamp.term.listing import some
 from bayescamp.term.renaming import renamed_and_removed
 from bayescamp.term.settling import settle
@@ -127,13 +126,13 @@ class Batch:
                     yield student, digests, result
 
     def _output(self, plan: Plan, student: str) -> Path:
-        return self.course.root / "autograded" / student / plan.lesson / plan.file_name
+        return self.course.autograded / student / plan.lesson / plan.file_name
 
     def _record(
         self, plan: Plan, recorder: Recorder, student: str, digests: Digests, result: Result, outcome: Outcome
     ) -> None:
         """The gradebook's commit comes last: a run that is killed before it is simply done again."""
-        path, folder = self._output(plan, student), self.course.root / "submitted" / student / plan.lesson
+        path, folder = self._output(plan, student), self.course.submitted / student / plan.lesson
         before, earlier = recorder.auto_score(student), None
         if before is not None and not recorder.knows_answers(student) and path.is_file():  # graded by stock nbgrader
             earlier = answers_in(read_notebook(path).cells, plan.master)

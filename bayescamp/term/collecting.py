@@ -9,12 +9,12 @@ from typing import Any
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook import people
+from bayescamp.gradebook.attempts import is_called_late
+from bayescamp.gradebook.timestamps import submission_time
 from bayescamp.grading.limits import Limits
 from bayescamp.lms import blackboard, brightspace, canvas, moodle
 from bayescamp.lms.shapes import Person, Upload, squeezed
-from bayescamp.records import people
-from bayescamp.records.attempts import is_called_late
-from bayescamp.records.timestamps import submission_time
 from bayescamp.term.attempts import Attempt, Filed, clear_scratch, file_attempt
 from bayescamp.term.downloads import MOST_FILES, Entry, Unfit, Unpacker, add_files, open_download
 from bayescamp.term.owners import GROUPS, Layout, Owners
@@ -43,9 +43,7 @@ class Collector:
 
     def collect(self, source: Path, times_file: Path | None) -> Collected:
         """Whatever could stop the command is checked before the first file is written."""
-        if self.course.root.is_relative_to(source.resolve()) or source.resolve().is_relative_to(
-            self.course.root / "submitted"
-        ):
+        if self.course.root.is_relative_to(source.resolve()) or source.resolve().is_relative_to(self.course.submitted):
             raise CourseError(f"{source} holds the course's own files. Give the download's zip or folder.")
         clear_scratch(self.course)
         table = read_times(times_file) if times_file else None
@@ -141,7 +139,7 @@ class Collector:
                 self.result.filed[outcome].append(student)
                 if upload.label and squeezed(person.last_name) not in squeezed(upload.label):
                     self.result.groups.append(f"{upload.label:.60} under {student}")
-        folder = self.course.root / "submitted" / student / self.lesson
+        folder = self.course.submitted / student / self.lesson
         if folder.is_dir() and submission_time(folder, self.db) is None:
             self.result.untimed.append(student)
             if is_called_late(self.db, self.lesson, student):

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from bayescamp.course import BOOKKEEPING
 from bayescamp.errors import CourseError
-from bayescamp.grading.repair.reading import BOOKKEEPING
 
 MOST_FILES = 200  # of one submission
 _CLUTTER = ("__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini", "site-packages", "node_modules")

@@ -18,7 +18,7 @@ def _lessons(exchange: Any) -> tuple[Course, list[str]]:
     """The lessons that a command names. An assignment of several notebooks is none, and is left to nbgrader."""
     course = Course(Path(exchange.coursedir.root).resolve())
     named = [name for name in course.lessons if fnmatchcase(name, exchange.coursedir.assignment_id)]
-    ours = [name for name in named if len(list((course.root / "solutions" / name).glob("[!.]*.ipynb"))) == 1]
+    ours = [name for name in named if len(list((course.solutions / name).glob("[!.]*.ipynb"))) == 1]
     return course, ours if course.seed_file.parent.is_dir() else []
 
 
@@ -42,7 +42,7 @@ class ReleaseCurrentFeedback(default.ExchangeReleaseFeedback):
 
     def copy_files(self) -> None:
         course, lessons = _lessons(self)
-        graded = [lesson for lesson in lessons if any((course.root / "autograded").glob(f"*/{lesson}"))]
+        graded = [lesson for lesson in lessons if any(course.autograded.glob(f"*/{lesson}"))]
         try:
             pages = [page for lesson in graded for page in self._rewrite(course, lesson)]
         except CourseError as error:
@@ -51,7 +51,7 @@ class ReleaseCurrentFeedback(default.ExchangeReleaseFeedback):
         for page in pages:
             # A student's side asks for a page for every notebook that they handed in, by its name.
             secret = page.with_name("submission_secret.txt").read_text()
-            for notebook in (course.root / "submitted" / page.parts[-3] / page.parts[-2]).glob("*.ipynb"):
+            for notebook in (course.submitted / page.parts[-3] / page.parts[-2]).glob("*.ipynb"):
                 if notebook.stem != page.stem:
                     name = notebook_hash(secret=secret, notebook_id=notebook.stem)
                     shutil.copy(page, Path(self.dest_path) / f"{name}.html")
@@ -60,10 +60,10 @@ class ReleaseCurrentFeedback(default.ExchangeReleaseFeedback):
         """Bring the chosen students' pages up to date, and return those that are ours."""
         from nbgrader.apps import NbGraderAPI
 
+        from bayescamp.gradebook.lateness import store_lateness
+        from bayescamp.gradebook.opening import open_gradebook, sole_writer
+        from bayescamp.gradebook.standing import Ledger
         from bayescamp.pages.feedback import write_feedback
-        from bayescamp.records.gradebook import open_gradebook, sole_writer
-        from bayescamp.records.lateness import store_lateness
-        from bayescamp.records.standing import Ledger
 
         chosen, left_out = self.coursedir.student_id or "*", self.coursedir.student_id_exclude.split(",")
         pages, summaries, stock = [], [], []
@@ -79,7 +79,7 @@ class ReleaseCurrentFeedback(default.ExchangeReleaseFeedback):
                 if standing.items and student in ours:
                     pages.append(write_feedback(course, ledger.outline, standing))
                     summaries.append(standing.summary)
-                elif standing.items and (course.root / "feedback" / student / lesson).is_dir():
+                elif standing.items and (course.feedback / student / lesson).is_dir():
                     stock.append(student)
             store_lateness(gradebook.db, gradebook.find_assignment(lesson).id, ledger.deadline, summaries)
             gradebook.db.commit()

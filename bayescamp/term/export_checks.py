@@ -6,8 +6,8 @@ from nbgrader.api import Gradebook
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.records.lessons import has_most_of, lost_lessons
-from bayescamp.records.standing import Summary
+from bayescamp.gradebook.lessons import has_most_of, lost_lessons
+from bayescamp.gradebook.standing import Summary
 from bayescamp.spreadsheets import as_number
 from bayescamp.term.listing import some
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from bayescamp.errors import CourseError
+from bayescamp.gradebook import people
+from bayescamp.gradebook.attempts import counting
+from bayescamp.gradebook.standing import Ledger
 from bayescamp.lms import SYSTEMS, moodle
 from bayescamp.lms.shapes import Column, Person, squeezed
-from bayescamp.records import people
-from bayescamp.records.attempts import counting
-from bayescamp.records.standing import Ledger
 from bayescamp.spreadsheets import as_number
 from bayescamp.term.downloads import Unfit
 from bayescamp.term.export_checks import cautions, is_above_maximum

@@ -1,6 +1,6 @@
 """Grades as a plain table: a row for each student and lesson."""
 
-from bayescamp.records.standing import Ledger
+from bayescamp.gradebook.standing import Ledger
 from bayescamp.spreadsheets import as_number, as_text
 from bayescamp.term.export_checks import cautions, is_above_maximum
 

@@ -1,9 +1,9 @@
 """Grades, work and deadlines are kept under a lesson's name, so a lesson that has any cannot be renamed."""
 
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.records.gradebook import has_gradebook, open_gradebook
-from bayescamp.records.lessons import has_most_of, lost_lessons
+from bayescamp.gradebook.lessons import has_most_of, lost_lessons
+from bayescamp.gradebook.opening import has_gradebook, open_gradebook
 
 
 def renamed_and_removed(course: Course, chosen: list[Lesson]) -> tuple[list[str], list[str]]:

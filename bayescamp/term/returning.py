@@ -12,10 +12,10 @@ from nbgrader.api import Gradebook
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.attempts import counting
+from bayescamp.gradebook.standing import Ledger, Summary
 from bayescamp.lms import canvas
 from bayescamp.pages.feedback import write_feedback
-from bayescamp.records.attempts import counting
-from bayescamp.records.standing import Ledger, Summary
 from bayescamp.term.listing import some
 
 _SIGNATURE = b"Bayescamp feedback"  # the zip's comment, since its names may be exactly those of the download

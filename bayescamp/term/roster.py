@@ -136,7 +136,7 @@ class Candidates:
 
 def enrol(db: Any, roster: Roster) -> tuple[list[str], list[str]]:
     """Returns who is new, and who is no longer listed. Nobody is deleted, and nobody's id changes."""
-    from bayescamp.records import people
+    from bayescamp.gradebook import people
 
     known, added, before = people.everyone(db), [], people.ever_listed(db)
     listed_by_id = {person.id.casefold() for person in roster.people}

@@ -5,9 +5,9 @@ from collections.abc import Collection
 from nbgrader.api import Gradebook
 
 from bayescamp.course import Course
+from bayescamp.gradebook.lateness import store_lateness
+from bayescamp.gradebook.standing import Ledger, Summary
 from bayescamp.pages.feedback import write_feedback
-from bayescamp.records.lateness import store_lateness
-from bayescamp.records.standing import Ledger, Summary
 
 
 def settle(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from bayescamp.course import Course
-from bayescamp.records import people
+from bayescamp.gradebook import people
 from bayescamp.term.ids import id_key
 from bayescamp.term.listing import first_few, some
 
@@ -18,7 +18,7 @@ def join_spellings(course: Course, db: Any) -> tuple[list[str], list[str]]:
 
     The folder's spelling wins, because the hub will file under it again, and nbgrader's tools go by it.
     """
-    folders = {path.name: path for path in (course.root / "submitted").glob("[!.]*") if path.is_dir()}
+    folders = {path.name: path for path in course.submitted.glob("[!.]*") if path.is_dir()}
     listed, spellings, joined, lines = people.ever_listed(db), defaultdict(list), [], []
     for student in sorted(people.everyone(db).keys() | folders.keys()):
         spellings[student.casefold()].append(student)

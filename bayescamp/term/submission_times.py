@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.timestamps import read_timestamp
 from bayescamp.lms import moodle
 from bayescamp.lms.shapes import Person, cell, squeezed
-from bayescamp.records.timestamps import read_timestamp
 from bayescamp.term.downloads import Unfit
 from bayescamp.term.ids import ID_TITLES
 from bayescamp.term.input_tables import Table, read_table

@@ -7,11 +7,11 @@ from nbformat import v4
 from support.courses import KERNEL, auto_scores, exercise_cells, feedback, grade, graded, run, solved, submit
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import CONFIG, Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.lessons import register
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.notebook_files import notebook_text
 
 LESSON = "01_open"
 DECLARATION = """

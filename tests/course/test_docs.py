@@ -13,10 +13,10 @@ from openpyxl import Workbook
 from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
 from typer.testing import CliRunner
 
+from bayescamp.authoring.exercises.compile import compile_exercise
 from bayescamp.cli import app
 from bayescamp.course import Course
-from bayescamp.exercises.compile import compile_exercise
-from bayescamp.lessons.cells import notebook_text, read_notebook
+from bayescamp.notebook_files import notebook_text, read_notebook
 
 ROOT = Course.stock().root
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

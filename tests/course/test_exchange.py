@@ -8,7 +8,7 @@ from support.courses import TOY, edit, grade, mark_in_formgrader, solved
 from traitlets.config import Config
 
 from bayescamp import files
-from bayescamp.lessons.cells import notebook_text
+from bayescamp.notebook_files import notebook_text
 
 STUDENT = get_username()  # The exchange knows a student by their account.
 

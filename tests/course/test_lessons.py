@@ -5,10 +5,11 @@ import re
 import pytest
 from nbclient import NotebookClient
 
+from bayescamp.authoring.lessons.build import Lesson, orphans, refuse_twin_names
+from bayescamp.authoring.lessons.outline import outline_of
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson, orphans, refuse_twin_names
-from bayescamp.lessons.cells import read_notebook, role, tagged
-from bayescamp.lessons.outline import outline_of
+from bayescamp.notebook_files import read_notebook
+from course_lib.cells.roles import role, tagged
 
 COURSE = Course.stock()
 each_lesson = pytest.mark.parametrize("name", COURSE.lessons)

@@ -5,10 +5,11 @@ import shutil
 import pytest
 from support.courses import TOY, auto_scores, edit, run, solved, standing, submit
 
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import read_notebook, tagged
+from bayescamp.notebook_files import read_notebook
 from bayescamp.samples import varied_class
+from course_lib.cells.roles import tagged
 
 
 def without_exploring(notebook):

@@ -4,12 +4,12 @@ from dataclasses import replace
 import pytest
 from support.courses import TOY, solved
 
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.grading.job import grade_submission
 from bayescamp.grading.limits import Limits
 from bayescamp.grading.plan import Submission
 from bayescamp.grading.planning import make_plan
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text
+from bayescamp.notebook_files import notebook_text
 from course_lib.checking.verdict import Verdict
 
 

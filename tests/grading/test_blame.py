@@ -25,10 +25,10 @@ from support.courses import (
 )
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.grading.planning import make_plan
 from bayescamp.grading.student import stopwatch
-from bayescamp.lessons.build import Lesson
-from bayescamp.records.gradebook import open_gradebook
 
 linux = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's signals and process states")
 

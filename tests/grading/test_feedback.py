@@ -21,11 +21,11 @@ from support.courses import (
 )
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text, read_notebook
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.lessons import register
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.notebook_files import notebook_text, read_notebook
 
 PLAIN = "02_plain"
 TAG = "<script>alert(1)</script><img src=x onerror=alert(2)>"

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, grade, invoke, solved, submit
 
-from bayescamp.records import marks
+from bayescamp.gradebook import marks
 
 SIZE = 12
 NO_SHARED_FOLDER = """

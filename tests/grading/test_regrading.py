@@ -24,10 +24,10 @@ from support.courses import (
     submit,
 )
 
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import grade_submission
-from bayescamp.lessons.cells import notebook_text, read_notebook
-from bayescamp.records.gradebook import open_gradebook
+from bayescamp.notebook_files import notebook_text, read_notebook
 
 
 def change_solution(course, change):

@@ -10,15 +10,15 @@ from nbformat import v4
 from typer.testing import CliRunner
 
 from bayescamp import files
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.cli import app
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.standing import Ledger
 from bayescamp.grading.executors import Workers
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text, read_notebook
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.lessons import register
-from bayescamp.records.standing import Ledger
+from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.samples import filled_in, solved_cells
 from bayescamp.term.batch import Batch
 

@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 import pytest
 from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
 
-from bayescamp.records.deadlines import set_extension
-from bayescamp.records.gradebook import open_gradebook
+from bayescamp.gradebook.deadlines import set_extension
+from bayescamp.gradebook.opening import open_gradebook
 
 # The clocks in London go forward on 28 March 2027, so this deadline is 16:00 UTC.
 POLICY = ("due", "1", "2027-03-29 17:00", "--percent-per-day", "10", "--grace", "15m", "--timezone", "Europe/London")

@@ -10,10 +10,10 @@ from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, ru
 from support.downloads import ROSTERS, WORKSHEET, collect, enrol, exported, written, zipped
 
 from bayescamp.course import Course
-from bayescamp.lessons.cells import notebook_text
-from bayescamp.records import people
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.tables import attempts
+from bayescamp.gradebook import people
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.tables import attempts
+from bayescamp.notebook_files import notebook_text
 
 NAMES = {
     "canvas": "samplejrone_LATE_101_900_a-1.ipynb",

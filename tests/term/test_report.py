@@ -16,9 +16,9 @@ from support.courses import (
 )
 
 from bayescamp import files
-from bayescamp.lessons.build import Lesson
-from bayescamp.lessons.cells import notebook_text, read_notebook
-from bayescamp.records.gradebook import open_gradebook
+from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.notebook_files import notebook_text, read_notebook
 
 SCRIPT = "<script>alert(1)</script>"
 

@@ -7,9 +7,9 @@ from typer.testing import CliRunner
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook import people
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.lms.shapes import Person
-from bayescamp.records import people
-from bayescamp.records.gradebook import open_gradebook
 from bayescamp.term import owners, roster
 from bayescamp.term.roster import read_roster
 

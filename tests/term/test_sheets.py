@@ -8,10 +8,10 @@ from openpyxl import load_workbook
 from sqlalchemy import select
 from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
 
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import CONFIG, Course
-from bayescamp.lessons.build import Lesson
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.tables import marks_replaced, results
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.tables import marks_replaced, results
 from bayescamp.term import settling
 
 PRIOR, HOSTILE = "The prior, naïvely.", "=1+1 \x07" + "long " * 9000

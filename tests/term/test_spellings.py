@@ -4,7 +4,7 @@ from openpyxl import load_workbook
 from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
 from support.downloads import enrol, exported
 
-from bayescamp.records.gradebook import open_gradebook
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.term.spellings import join_spellings
 
 ROSTER = "id,name\nASAMPLE,Ann Sample\n"

@@ -7,8 +7,8 @@ from support.downloads import enrol
 from bayescamp.cli.common import console
 from bayescamp.cli.summary import show
 from bayescamp.course import Course
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.standing import Ledger
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.standing import Ledger
 from bayescamp.term.batch import Outcome
 
 

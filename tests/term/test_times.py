@@ -8,9 +8,9 @@ import pytest
 from support.courses import invoke, solved, submit
 
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.timestamps import set_zone, submission_time
 from bayescamp.lms.shapes import Person
-from bayescamp.records.gradebook import open_gradebook
-from bayescamp.records.timestamps import set_zone, submission_time
 from bayescamp.term.owners import Owners
 from bayescamp.term.submission_times import read_times, times_in
 from bayescamp.times import read_time

@@ -7,7 +7,7 @@ import zipfile
 from openpyxl import load_workbook
 from support.courses import TOY, WRONG_SHARES, edit, invoke, solved
 
-from bayescamp.lessons.cells import notebook_text
+from bayescamp.notebook_files import notebook_text
 
 TWO_CLASSES = "def shares(labels):\n    return {c: labels.count(c) / len(labels) for c in 'ab'}"
 ROSTER = """Student,ID,SIS User ID,SIS Login ID,Section,01_toy (77)

@@ -2,10 +2,11 @@
 
 import re
 
+from bayescamp.course import BOOKKEEPING
 from bayescamp.grading.plan import Plan, Submission
-from bayescamp.grading.repair.reading import BOOKKEEPING, Piece, Unusable, parse
 from bayescamp.grading.repair.rebuilding import repair
-from bayescamp.lessons.cells import role
+from course_lib.cells.reading import Piece, Unusable, parse
+from course_lib.cells.roles import role
 
 
 def landmarks(pieces: list[Piece]) -> set[str]:

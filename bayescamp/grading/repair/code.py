@@ -9,10 +9,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from bayescamp.grading.plan import Plan
-from bayescamp.grading.repair.matching import is_as_given, stands_at
-from bayescamp.grading.repair.reading import Piece, Unusable
-from bayescamp.grading.statements import Statement, statements
-from bayescamp.lessons.cells import role, tagged
+from course_lib.cells.matching import is_as_given, stands_at
+from course_lib.cells.reading import Piece, Unusable
+from course_lib.cells.roles import role, tagged
+from course_lib.cells.statements import Statement, statements
 
 _MOST_STATEMENTS = 20_000
 _SWITCHED_OFF = re.compile(r"\s*%%(?!time|capture|prun|(write)?file +\w+\.py)")  # `%%script false` and the like

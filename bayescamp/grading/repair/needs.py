@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bayescamp.grading.repair.code import Code, Step
-from bayescamp.grading.repair.matching import stands_at
-from bayescamp.grading.repair.reading import Piece
-from bayescamp.grading.statements import statements
+from course_lib.cells.matching import stands_at
+from course_lib.cells.reading import Piece
+from course_lib.cells.statements import statements
 
 _ONLY_LOOKS = {"print", "display", "check"}
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from bayescamp.grading.plan import Plan
-from bayescamp.grading.repair.matching import squeezed, stands_at
-from bayescamp.grading.repair.reading import Piece
 from bayescamp.grading.repair.wording import Situation, is_prose
-from bayescamp.lessons.cells import role
+from course_lib.cells.matching import squeezed, stands_at
+from course_lib.cells.reading import Piece
+from course_lib.cells.roles import role
 
 ELSEWHERE = "(What follows was found elsewhere in the notebook, and may not be meant for this question.)"
 

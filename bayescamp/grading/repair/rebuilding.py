@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from bayescamp.grading.outputs import clean_outputs
 from bayescamp.grading.plan import Cell, Plan
 from bayescamp.grading.repair.code import Code
-from bayescamp.grading.repair.matching import is_as_given, match, squeezed, stands_at
 from bayescamp.grading.repair.pictures import pinned
 from bayescamp.grading.repair.prose import ELSEWHERE, Prose, Writing
-from bayescamp.grading.repair.reading import Piece
-from bayescamp.grading.statements import is_python, statements
-from bayescamp.lessons.cells import grade_id, role, tagged
+from course_lib.cells.matching import is_as_given, match, squeezed, stands_at
+from course_lib.cells.reading import Piece
+from course_lib.cells.roles import grade_id, role, tagged
+from course_lib.cells.statements import is_python, statements
 
 _ABSENT = "Not in the notebook, which may be from an earlier version of the lesson"
 _MOVED = "Taken from a cell that is not marked as the answer's"

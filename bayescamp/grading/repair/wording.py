@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable
 from typing import Literal
 
-from bayescamp.grading.repair.reading import Piece
-from bayescamp.grading.statements import Statement, statements
+from course_lib.cells.reading import Piece
+from course_lib.cells.statements import Statement, statements
 
 Situation = Literal["code answer", "elsewhere", "question", "in place of the answer"]
 

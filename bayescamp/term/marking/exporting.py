@@ -13,15 +13,15 @@ from nbgrader.api import Gradebook
 from bayescamp import files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+from bayescamp.gradebook.folders import own_part
+from bayescamp.gradebook.marks import answer_digest
+from bayescamp.gradebook.results import Recorder
+from bayescamp.gradebook.sheets import content_of, grades_given, keep_file, keep_row
+from bayescamp.gradebook.standing import Item, Ledger
 from bayescamp.grading.repair.pictures import picture_files
-from bayescamp.grading.repair.reading import parse
-from bayescamp.records.folders import own_part
-from bayescamp.records.marks import answer_digest
-from bayescamp.records.results import Recorder
-from bayescamp.records.sheets import content_of, grades_given, keep_file, keep_row
-from bayescamp.records.standing import Item, Ledger
 from bayescamp.term.listing import some
 from bayescamp.term.marking.sheets import Line, make_code, overflows, plain, workbook
+from course_lib.cells.reading import parse
 
 _PICTURE = re.compile(r"attachment:(picture-\w+\.\w+)")
 
@@ -110,7 +110,7 @@ def export_sheets(course: Course, gradebook: Gradebook, lesson: str, out: Path, 
 
 def _write_pictures(course: Course, lesson: str, answer: Answer, out: Path) -> None:
     """Put an answer's pictures beside the sheets. They are kept in the graded notebook."""
-    graded = course.root / "autograded" / answer.student / lesson / course.solution(lesson).name
+    graded = course.autograded / answer.student / lesson / course.solution(lesson).name
     for cell in parse(graded.read_bytes()):
         for name, content in picture_files(cell.attachments) if cell.grade_id == answer.item.part.cell else ():
             files.update(out / name, content)

@@ -9,8 +9,8 @@ from nbgrader.api import Gradebook
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.records.marks import answer_digest
-from bayescamp.records.sheets import log_replaced, sent_row, set_comment, set_mark, take_write_lock
+from bayescamp.gradebook.marks import answer_digest
+from bayescamp.gradebook.sheets import log_replaced, sent_row, set_comment, set_mark, take_write_lock
 from bayescamp.term.listing import first_few
 from bayescamp.term.marking.exporting import Answer, Answers
 from bayescamp.term.marking.sheets import Entry, is_unedited, read_sheet

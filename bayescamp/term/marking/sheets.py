@@ -13,8 +13,8 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.worksheet.datavalidation import DataValidation
 
+from bayescamp.authoring.lessons.outline import Part
 from bayescamp.errors import CourseError
-from bayescamp.lessons.outline import Part
 from bayescamp.spreadsheets import as_text
 from bayescamp.term.input_tables import is_total
 from bayescamp.term.listing import count

@@ -1,0 +1,1 @@
+"""From an author's solutions and declarations to what students get."""

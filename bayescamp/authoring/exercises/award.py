@@ -1,0 +1,57 @@
+"""`award`: the hidden half of a test cell, under stock nbgrader."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+
+from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.exercises.load import load_exercises
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from course_lib.checking import spec as specs
+from course_lib.checking.calling import answer
+from course_lib.checking.cards import verdict_card
+from course_lib.checking.notebook import NOTEBOOK_FOLDER, notebook_shell, show
+from course_lib.checking.verdict import judge
+
+
+def award(name: str) -> None:
+    """Judge the exercise `name` on the course's hidden cases, and show its points as the result of the cell."""
+    course, lesson, points = _locate(name)
+    exercises = load_exercises(course, lesson)
+    if name not in exercises:
+        raise CourseError(f"{course.tests(lesson).name} no longer declares `{name}`. Run `bayescamp build`.")
+    verdict = judge(compile_exercise(exercises[name], course.seed), partial(answer, sys._getframe(1).f_globals))
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde":
+        show(verdict_card(verdict, with_groups=True))
+    _show_score(verdict.score(points))
+
+
+def _locate(name: str) -> tuple[Course, str, float]:
+    """The course above the notebook, and the exercise's lesson and points as last built, which the gradebook has."""
+    try:
+        course = Course.find(NOTEBOOK_FOLDER)
+    except CourseError:
+        course = Course.find(Path.cwd())
+    for lesson in sorted(course.lessons, key=lambda lesson: lesson != NOTEBOOK_FOLDER.name):
+        path = course.solutions / lesson / specs.FILE_NAME
+        if path.is_file() and name in (built := specs.read(path)[1]):
+            return course, lesson, built[name].points
+    raise CourseError(f"No lesson of {course.root} has an exercise `{name}`. Run `bayescamp build`.")
+
+
+def _show_score(score: float) -> None:
+    """nbgrader reads the cell's result as text, and takes text that is not a number for full marks.
+
+    So the text goes straight to the display hook, past the formatters that `%precision` and the like change.
+    """
+    shell = notebook_shell()
+    if shell is None:
+        print(repr(score))
+        return
+    hook = shell.displayhook
+    hook.start_displayhook()
+    hook.write_output_prompt()
+    hook.write_format_data({"text/plain": repr(score)}, {})
+    hook.finish_displayhook()

@@ -1,0 +1,44 @@
+"""Load a lesson's declarations by path, so that an instructor's edits count and no installed copy shadows them."""
+
+import importlib
+import linecache
+import sys
+import traceback
+import uuid
+from types import ModuleType
+
+from bayescamp.authoring.exercises.declare import Exercise
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+
+
+def load_exercises(course: Course, lesson: str) -> dict[str, Exercise]:
+    """The lesson's exercises by name; none for a plain nbgrader notebook, which has no module of tests."""
+    path = course.tests(lesson)
+    if not path.is_file():
+        return {}
+    # A package of a name never used before lets the modules share helpers through `from ._shared import …`.
+    package = ModuleType(f"autograde_tests_{uuid.uuid4().hex}")
+    package.__path__ = [str(path.parent)]
+    sys.modules[package.__name__] = package
+    importlib.invalidate_caches()
+    linecache.checkcache()
+    # Cached bytecode would hide an edit that keeps a file's size and falls within the same second.
+    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        module = importlib.import_module(f"{package.__name__}.{lesson}")
+    except Exception as error:
+        raise CourseError(describe_failure(error, course)) from error
+    finally:
+        sys.dont_write_bytecode = writes_bytecode
+    return {value.name: value for value in vars(module).values() if isinstance(value, Exercise)}
+
+
+def describe_failure(error: Exception, course: Course) -> str:
+    """An error from a declaration in one line, with the place in `autograde_tests/` that it came from."""
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    ours = [(file, line) for file, line in places if file.startswith(str(course.declarations))]
+    where = f"{ours[-1][0].removeprefix(str(course.root))[1:]}, line {ours[-1][1]}: " if ours else ""
+    return where + (str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}")

@@ -1,0 +1,199 @@
+"""`bayescamp build`: every file that follows from a lesson's solution and declarations."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from nbformat import NotebookNode
+
+from bayescamp import files
+from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.exercises.declare import Exercise
+from bayescamp.authoring.exercises.load import load_exercises
+from bayescamp.authoring.exercises.prove import SEEDS, prove
+from bayescamp.authoring.lessons import made, running
+from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
+from bayescamp.authoring.lessons.marking_up import mark_up, stale_names
+from bayescamp.authoring.lessons.student_version import Versions, make_versions
+from bayescamp.authoring.lessons.ungraded import as_set
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.notebook_files import notebook_text, read_notebook
+from course_lib.cells.roles import awarded, role, tagged
+from course_lib.checking import spec as specs
+from course_lib.checking.compare import Tolerance, difference
+
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """A lesson as its sources have it now, whether or not it has been built since they changed."""
+
+    course: Course
+    name: str
+    solution: NotebookNode
+    exercises: list[Exercise]
+
+    @classmethod
+    def read(cls, course: Course, name: str) -> "Lesson":
+        solution = read_notebook(course.solution(name))
+        return cls(course, name, solution, mark_up(solution, name, load_exercises(course, name)))
+
+    @property
+    def path(self) -> Path:
+        return self.course.solution(self.name)
+
+    @cached_property
+    def versions(self) -> Versions:
+        return make_versions(self.course, self.name, as_set(self.course, self.name, self.solution))
+
+    @cached_property
+    def _beside(self) -> dict[Path, bytes]:
+        return files_beside(self.path)
+
+    @cached_property
+    def _withheld(self) -> list[Path]:
+        return secret_files(self.solution, self.versions.handout, self._beside)
+
+    @cached_property
+    def companions(self) -> dict[Path, bytes]:
+        """The files that go with the notebook, by their path within its folder: the checks, and any but the secret."""
+        kept = {name: content for name, content in self._beside.items() if name not in self._withheld}
+        if self.exercises:
+            checks = specs.dumps(self.name, [compile_exercise(exercise) for exercise in self.exercises])
+            kept[Path(specs.FILE_NAME)] = checks.encode()
+        return kept
+
+    def faults(self) -> list[str]:
+        """What is wrong with the notebook as a handout, though work on it could still be graded."""
+        found = list(misplaced_secrets(self.solution))
+        if self.exercises:
+            found += stale_names(self.solution, self.name, self.exercises)
+        return [f"{self.name}: {fault}" for fault in found[:_MOST_NAMED]]
+
+    def prove(self, seeds: int = SEEDS) -> None:
+        if faults := self.faults():
+            raise CourseError("\n".join(faults))
+        solved = running.solved_names(self.solution, self.path) if self.exercises else {}
+        problems = [
+            problem for exercise in self.exercises for problem in prove(exercise, solved, self.course.seed, seeds)
+        ]
+        if problems:
+            raise CourseError("\n".join([f"{self.name} would not mark fairly.", *problems]))
+
+    def _wanted(self) -> dict[Path, bytes]:
+        handout = self.course.handout(self.name)
+        wanted = {
+            self.path: notebook_text(self.solution).encode(),
+            handout: notebook_text(self.versions.handout).encode(),
+        }
+        if self.exercises:
+            wanted[self.path.with_name(specs.FILE_NAME)] = self.companions[Path(specs.FILE_NAME)]
+        return wanted | {handout.parent / name: content for name, content in self.companions.items()}
+
+    def _handed_out(self) -> list[Path]:
+        handout = self.course.handout(self.name)
+        return [handout, *(handout.parent / name for name in self.companions)]
+
+    def outdated(self) -> dict[Path, bytes]:
+        """The files that are not as they should be, with their right content."""
+        return {path: content for path, content in self._wanted().items() if not _holds(path, content)}
+
+    def write(self) -> list[Path]:
+        """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
+        outdated = self.outdated()
+        self._refuse_to_overwrite(outdated)
+        for path, content in outdated.items():
+            files.write(path, content)
+        made.remember(self.course, self._handed_out())
+        return list(outdated)
+
+    def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:
+        """A file that is new beside the lesson may have the name of one that the instructor put into `notebooks/`."""
+        handout = self.course.handout(self.name)
+        if not made.was_made(self.course, handout):
+            return  # Before the first noted build, the instructor's files cannot be told from copies.
+        for name in self._beside:
+            path = handout.parent / name
+            if path in outdated and path.exists() and not made.was_made(self.course, path):
+                raise CourseError(
+                    f"solutions/{self.name}/{name.as_posix()} would replace notebooks/{self.name}/{name.as_posix()},"
+                    " which `build` did not make. Move or delete one of them."
+                )
+
+    def write_source(self) -> list[Path]:
+        """Store the exercises' metadata and points in the solution, and leave what students get as it was proved."""
+        if _holds(self.path, content := notebook_text(self.solution).encode()):
+            return []
+        files.write(self.path, content)
+        return [self.path]
+
+    def _strays(self) -> list[Path]:
+        folder, wanted = self.course.handout(self.name).parent, set(self._handed_out())
+        return [path for path in files.visible_files(folder) if path not in wanted] if folder.is_dir() else []
+
+    def leftovers(self) -> list[Path]:
+        """Files in `notebooks/` that an earlier build made, and that the lesson no longer has."""
+        folder, strays = self.course.handout(self.name).parent, self._strays()
+        secret = {folder / name: self._beside[name] for name in self._withheld}
+        copies = [path for path in strays if path in secret and path.read_bytes() == secret[path]]
+        return sorted({*copies, *made.as_made(self.course, strays)})
+
+    def delete_leftovers(self) -> None:
+        folder = self.course.handout(self.name).parent
+        for path in self.leftovers():
+            path.unlink()
+            with suppress(OSError):  # The first folder that is not empty stays.
+                for inner in path.relative_to(folder).parents[:-1]:
+                    (folder / inner).rmdir()
+
+    def notes(self) -> list[str]:
+        """What an instructor might not expect students to get, or not to get."""
+        notes, leftovers = [], set(self.leftovers())
+        for cell in self.solution.cells:
+            if role(cell, "task") and not tagged(cell, "public") and (text := SCHEME.sub("", cell.source).strip()):
+                notes.append(f"Students can read the task cell {opening(text)}. It must hold no model answer.")
+        notes += [f"{name.as_posix()} is not handed out: it belongs to the solution." for name in self._withheld]
+        notes += [
+            f"{path.relative_to(self.course.root).as_posix()} is left as it is. A hub hands it out, but a bundle has"
+            f" only what is in solutions/{self.name}."
+            for path in self._strays()
+            if path not in leftovers
+        ]
+        return notes[:_MOST_NAMED] + [f"And {len(notes) - _MOST_NAMED} more."] * (len(notes) > _MOST_NAMED)
+
+
+def _holds(path: Path, content: bytes) -> bool:
+    """Line ends do not count in what we generate, nor the last digits of a check, which vary between machines."""
+    if not path.is_file():
+        return False
+    found = path.read_bytes()
+    if found == content or (path.suffix != ".ipynb" and path.name != specs.FILE_NAME):
+        return found == content
+    try:
+        return difference(json.loads(content), json.loads(found), Tolerance(1e-10, 1e-14)) is None
+    except ValueError:
+        return False
+
+
+def refuse_twin_names(lessons: list[Lesson]) -> None:
+    """`check` finds an exercise by its name alone, so that name must be in no other lesson of the course."""
+    owners: dict[str | None, str] = {}
+    for course in {lesson.course for lesson in lessons}:
+        for other in sorted(set(course.lessons) - {lesson.name for lesson in lessons}):
+            with suppress(CourseError):  # A lesson that cannot be read is refused when it is built itself.
+                owners |= dict.fromkeys(map(awarded, read_notebook(course.solution(other)).cells), other)
+    for lesson in lessons:
+        for exercise in lesson.exercises:
+            if owners.setdefault(exercise.name, lesson.name) != lesson.name:
+                raise exercise.error(
+                    f"both {owners[exercise.name]} and {lesson.name} have one of this name. Rename one"
+                )
+
+
+def orphans(course: Course) -> list[Path]:
+    """Folders in `notebooks/` that no solution is behind."""
+    return sorted(path for path in course.handouts.glob("[!.]*/") if path.name not in course.lessons)

@@ -1,0 +1,25 @@
+"""Reading and writing the course's own notebooks. A student's, in whatever state, is read by `course_lib.cells`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bayescamp.errors import CourseError
+
+if TYPE_CHECKING:  # nbformat is slow to import, and grading jobs do without it
+    from nbformat import NotebookNode
+
+
+def read_notebook(path: Path) -> "NotebookNode":
+    import nbformat
+
+    try:
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError) as error:
+        reason = str(error).partition("\n")[0][:100]
+        raise CourseError(f"{path} is not a readable notebook ({reason}). Restore it from a copy.") from None
+
+
+def notebook_text(notebook: "NotebookNode") -> str:
+    import nbformat
+
+    return str(nbformat.writes(notebook)) + "\n"

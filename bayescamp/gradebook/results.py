@@ -4,8 +4,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import nbformat
-from nbgrader import api, utils
+from nbgrader import api
 from sqlalchemy import bindparam, func, select
 
 from bayescamp.gradebook import marks
@@ -13,7 +12,6 @@ from bayescamp.gradebook.tables import results
 from bayescamp.gradebook.timestamps import submission_time
 from bayescamp.grading.plan import Result
 from course_lib.cells.reading import text_of
-from course_lib.cells.roles import grade_id
 
 students, submissions = api.Student.__table__, api.SubmittedAssignment.__table__
 notebooks, grades, comments = api.SubmittedNotebook.__table__, api.Grade.__table__, api.Comment.__table__
@@ -70,7 +68,10 @@ class Recorder:
         try:
             self.db.execute(results.delete().filter_by(lesson=self.lesson, student=student))  # takes the write lock
             notebook = self._submitted_notebook(student, submission_time(folder, self.db), flag)
-            scores, remarks = self._automatic(result)
+            scores = {name: {"auto_score": 0 if result.failure else result.scores.get(name)} for name in self.graded}
+            remarks = {
+                name: {"auto_comment": "No response." if name in result.blank else None} for name in self.commented
+            }
             returning = marks.take_back(self.db, self.lesson, student, result.answers)
             for table, cells, columns, automatic in (
                 (grades, self.graded, marks.GRADE_COLUMNS, scores),
@@ -120,18 +121,3 @@ class Recorder:
         """The id of the row with this key, which is added if need be."""
         found = self.db.scalar(select(table.c.id).filter_by(**key))
         return str(found or self.db.execute(table.insert(), key).inserted_primary_key[0])
-
-    def _automatic(self, result: Result) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Each cell's automatic score and comment, by nbgrader's own rules."""
-        scores: dict[str, Any] = {name: {"auto_score": 0 if result.failure else None} for name in self.graded}
-        remarks: dict[str, Any] = {name: {"auto_comment": None} for name in self.commented}
-        for cell in map(nbformat.from_dict, result.graded_cells):
-            name = grade_id(cell) or ""
-            if utils.is_grade(cell):
-                try:
-                    scores[name]["auto_score"] = utils.determine_grade(cell)[0]
-                except ValueError:
-                    result.incidents.append(f"The test {name} gave more than its points, so it awaits your mark.")
-            if utils.is_solution(cell) and cell.metadata.nbgrader.get("checksum") == utils.compute_checksum(cell):
-                remarks[name]["auto_comment"] = "No response."
-        return scores, remarks

@@ -38,6 +38,11 @@ class Workers(NamedTuple):
         finally:
             _hold_interrupts(False)
 
+    def warm_up(self) -> None:
+        """Have the workers start and import what they need, while the caller makes the plan."""
+        for _ in range(self.size):
+            self.submit(exec, "import bayescamp.grading.job")
+
     def finished(self, jobs: Collection["Future[Any]"]) -> set["Future[Any]"]:
         """Those of the jobs that end within the next second."""
         done = wait(jobs, 1, FIRST_COMPLETED).done

@@ -12,6 +12,7 @@ from bayescamp.grading.repair.choosing import choose
 from bayescamp.grading.repair.pictures import pinned
 from bayescamp.grading.repair.rebuilding import repair
 from bayescamp.grading.running import run_notebook
+from bayescamp.grading.scoring import left_blank, score_of
 from bayescamp.grading.session import OutOfTime
 from course_lib.cells.reading import Unusable
 from course_lib.cells.roles import answer_cells, grade_id, role
@@ -37,9 +38,9 @@ def grade_submission(packed_plan: bytes, submission: Submission) -> Result:
 
 
 def _grade(plan: Plan, submission: Submission) -> Result:
-    name, pieces, notes = choose(submission, plan)
+    chosen, pieces, notes = choose(submission, plan)
     files = {path: data for path, data in submission.files.items() if not path.endswith((".ipynb", *BOOKKEEPING))}
-    folder = name[: name.rfind("/") + 1]  # a notebook runs beside the files of its own folder
+    folder = chosen[: chosen.rfind("/") + 1]  # a notebook runs beside the files of its own folder
     files |= {path.removeprefix(folder): data for path, data in files.items() if path.startswith(folder)}
     repaired = repair(pieces, plan, files)
     run = run_notebook(repaired, plan, files | plan.companions)
@@ -48,9 +49,16 @@ def _grade(plan: Plan, submission: Submission) -> Result:
     tried = any(verdict.status != "unwritten" for verdict in run.verdicts.values())
     if answers and not any(answers.values()) and not tried:
         run.incidents.append("No answer is filled in: this may be the wrong copy, or one that was not saved.")
+    blank, scores = left_blank(repaired.cells, plan.master), {}
+    for cell in repaired.cells:
+        if role(cell, "grade") and (name := grade_id(cell)):
+            scores[name] = score_of(cell, name in blank)
+            if scores[name] is None and name in run.verdicts:
+                run.incidents.append(f"The test {name} gave more than its points, so it awaits your mark.")
     return Result(
         notebook=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",
-        graded_cells=[cell for cell in repaired.cells if grade_id(cell) and not _is_given(cell)],
+        scores=scores,
+        blank=blank,
         answers=answers,
         verdicts={name: asdict(verdict) for name, verdict in run.verdicts.items()},
         repairs=notes + repaired.notes,
@@ -58,10 +66,6 @@ def _grade(plan: Plan, submission: Submission) -> Result:
         missing_modules=sorted(run.missing_modules),
         protections=run.protections,
     )
-
-
-def _is_given(cell: Cell) -> bool:
-    return not any(role(cell, name) for name in ("solution", "grade", "task"))
 
 
 def answers_in(cells: list[Cell], master: list[Cell]) -> dict[str, str]:

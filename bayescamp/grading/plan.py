@@ -44,11 +44,12 @@ class Submission:
 
 @dataclass
 class Result:
-    """`failure` says why there is no grade. `answers` and `verdicts` go by the names of nbgrader's cells."""
+    """`failure` says why there is no grade. `scores`, `answers` and `verdicts` go by the names of nbgrader's cells."""
 
     failure: str = ""
     notebook: str = ""
-    graded_cells: list[Cell] = field(default_factory=list)
+    scores: dict[str, float | None] = field(default_factory=dict)  # None where a person must give the mark
+    blank: set[str] = field(default_factory=set)  # the answers that are as they were handed out
     answers: dict[str, str] = field(default_factory=dict)
     verdicts: dict[str, Json] = field(default_factory=dict)
     repairs: list[str] = field(default_factory=list)

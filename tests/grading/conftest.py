@@ -10,7 +10,6 @@ from bayescamp.grading.limits import Limits
 from bayescamp.grading.plan import Submission
 from bayescamp.grading.planning import make_plan
 from bayescamp.notebook_files import notebook_text
-from course_lib.checking.verdict import Verdict
 
 
 class Grader:
@@ -30,11 +29,7 @@ class Grader:
         plan = replace(self.plan, all_cells=all_cells, limits=replace(self.plan.limits, **limits))
         result = grade_submission(pickle.dumps(plan), Submission(files))
         assert not result.try_again, result.failure
-        result.scores = {
-            name: Verdict(**result.verdicts[f"{name}_test"]).score(spec.points)
-            for name, spec in plan.specs.items()
-            if result.verdicts
-        }
+        result.scores = {name: result.scores[f"{name}_test"] for name in plan.specs if result.scores}
         return result
 
 

@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from bayescamp.authoring.exercises.award import award
-    from bayescamp.authoring.exercises.declare import challenge, exercise, pencil
+    from bayescamp.authoring.declarations.award import award
+    from bayescamp.authoring.declarations.exercise import challenge, exercise, pencil
     from bayescamp.settings import configure
 
 __all__ = ["award", "challenge", "configure", "exercise", "pencil"]
-_HOMES = dict.fromkeys(__all__, "authoring.exercises.declare") | {
-    "award": "authoring.exercises.award",
+_HOMES = dict.fromkeys(__all__, "authoring.declarations.exercise") | {
+    "award": "authoring.declarations.award",
     "configure": "settings",
 }
 

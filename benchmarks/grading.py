@@ -20,11 +20,11 @@ import psutil
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.samples import varied_class
 from bayescamp.course import Course
 from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.new_course import create_course
 from bayescamp.notebook_files import notebook_text
-from bayescamp.samples import varied_class
+from bayescamp.term.new_course import create_course
 from course_lib.cells.roles import tagged
 
 LESSON = "01_naive_bayes_by_hand"

@@ -7,7 +7,7 @@ from support.courses import make_toy_course
 
 from bayescamp.course import Course
 from bayescamp.gradebook.opening import path_with_our_commands
-from bayescamp.new_course import create_course
+from bayescamp.term.new_course import create_course
 
 # Kernels and nbgrader's helpers must come from this environment, and two test workers must not fight over cores.
 os.environ["PATH"] = path_with_our_commands()

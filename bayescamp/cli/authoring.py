@@ -32,7 +32,7 @@ def build(
 def _build(
     course: Course, lessons: list[str] | None, check: bool = False, execute: bool = False, prove_again: bool = True
 ) -> None:
-    from bayescamp.authoring.lessons import made, running
+    from bayescamp.authoring.lessons import build_record, run_solutions
     from bayescamp.authoring.lessons.build import Lesson, orphans, refuse_twin_names
     from bayescamp.gradebook.lessons import register
     from bayescamp.gradebook.opening import has_gradebook
@@ -47,19 +47,19 @@ def _build(
         raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
     drifted: list[Path] = []
     for lesson in chosen:
-        if prove_again or not made.is_proved(course, lesson.name):
+        if prove_again or not build_record.is_proved(course, lesson.name):
             lesson.prove()
         changed = [*lesson.outdated(), *lesson.leftovers()]
         if not check:
             lesson.delete_leftovers()
         if execute:
             lesson.write()  # The notebook's checks must be there before it runs.
-            running.execute(lesson.solution, lesson.path)
+            run_solutions.execute(lesson.solution, lesson.path)
             lesson = replace(lesson)  # The copy reads the files beside it afresh, since the run may have written some.
         if not check:
             with changing_records(course) if has_gradebook(course) else nullcontext() as gradebook:
                 changed += lesson.write()
-                made.remember_proof(course, lesson.name)
+                build_record.remember_proof(course, lesson.name)
                 if gradebook is not None:
                     register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
         drifted += changed
@@ -113,8 +113,8 @@ def init(
 
     Example: bayescamp init my-course --roster gradebook.csv
     """
-    from bayescamp.new_course import create_course
     from bayescamp.term.listing import count
+    from bayescamp.term.new_course import create_course
     from bayescamp.term.roster import enrol, read_roster
 
     listed = read_roster(roster) if roster else None

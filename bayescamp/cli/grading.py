@@ -68,7 +68,7 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
 
     Example: bayescamp demo demo
     """
-    from bayescamp.demo import LESSONS, demo_course
+    from bayescamp.term.demo import LESSONS, demo_course
 
     course = demo_course(folder)
     lessons = course.lessons[:LESSONS]

@@ -26,7 +26,7 @@ def lab(
     """
     from jupyterlab.labapp import LabApp
 
-    from bayescamp.workspace import fill_workspace
+    from bayescamp.authoring.workspace import fill_workspace
 
     options = list(context.args)
     if str(folder).startswith("-"):

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import bayescamp
 import course_lib
-from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.authoring.lessons.running import solved_names
+from bayescamp.authoring.lessons.run_solutions import solved_names
 from bayescamp.course import Course
 from bayescamp.files import visible_files
 from bayescamp.grading.limits import Limits

@@ -7,7 +7,7 @@ import pytest
 from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, solved, standing, submit
 
 from bayescamp import files
-from bayescamp.authoring.lessons import running
+from bayescamp.authoring.lessons import run_solutions
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.gradebook import gradebook, lessons
 
@@ -67,7 +67,7 @@ def test_a_file_beside_the_lesson_can_become_a_folder_and_a_file_again(toy, monk
 
 def test_a_file_that_the_lesson_writes_as_it_runs_is_kept_and_handed_out(toy, monkeypatch):
     files.write(table := toy.solution(TOY).with_name("table.csv"), "old")
-    monkeypatch.setattr(running, "execute", lambda *_: table.write_text("new"))
+    monkeypatch.setattr(run_solutions, "execute", lambda *_: table.write_text("new"))
     assert invoke(toy, "build", "--execute")[0] == 0
     assert table.read_text() == toy.handout(TOY).with_name("table.csv").read_text() == "new"
 

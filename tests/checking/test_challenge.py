@@ -6,7 +6,7 @@ from importlib.metadata import distribution
 import pytest
 
 from bayescamp import challenge
-from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.declarations.compile import compile_exercise
 from course_lib.checking.calling import answer
 from course_lib.checking.verdict import judge
 from course_lib.datasets import load

@@ -5,8 +5,8 @@ from multiprocessing.pool import ThreadPool
 import pytest
 from support.courses import TOY
 
-from bayescamp.authoring.exercises.compile import compile_exercise
-from bayescamp.authoring.exercises.load import load_exercises
+from bayescamp.authoring.declarations.compile import compile_exercise
+from bayescamp.authoring.declarations.loading import load_exercises
 from course_lib.checking.calling import answer
 from course_lib.checking.verdict import judge
 

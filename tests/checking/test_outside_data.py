@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from bayescamp import challenge
-from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.declarations.compile import compile_exercise
 from course_lib.checking.calling import answer
 from course_lib.checking.verdict import judge
 from course_lib.datasets import _word_lists, load

@@ -8,7 +8,7 @@ import pytest
 from support import toy_tests
 
 from bayescamp import exercise
-from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.declarations.compile import compile_exercise
 from course_lib.checking import spec as specs
 from course_lib.checking.calling import answer
 from course_lib.checking.cards import verdict_card

@@ -8,10 +8,10 @@ from support.courses import TOY, run
 
 from bayescamp import award, files
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.workspace import fill_workspace
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.new_course import create_course
-from bayescamp.workspace import fill_workspace
+from bayescamp.term.new_course import create_course
 
 
 def test_init_makes_a_built_course_with_a_seed_of_its_own(stock_copy):
@@ -79,6 +79,6 @@ def test_lab_never_overwrites_work_and_restores_what_is_missing(toy, tmp_path):
 
 def test_award_fails_loudly_outside_a_course(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("bayescamp.authoring.exercises.award.NOTEBOOK_FOLDER", tmp_path)
+    monkeypatch.setattr("bayescamp.authoring.declarations.award.NOTEBOOK_FOLDER", tmp_path)
     with pytest.raises(CourseError, match="not in a course"):
         award("priors")

@@ -13,7 +13,7 @@ from openpyxl import Workbook
 from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
 from typer.testing import CliRunner
 
-from bayescamp.authoring.exercises.compile import compile_exercise
+from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text, read_notebook

@@ -16,7 +16,7 @@ from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, edit, invoke, run
 
 from bayescamp.authoring.bundle import make_bundle
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.samples import solved_cells
+from bayescamp.authoring.samples import solved_cells
 
 NOT_UTF_8 = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 

@@ -7,8 +7,8 @@ import psutil
 import pytest
 from support.courses import FULL, RIGHT_SHARES, WRONG_SHARES, position, with_cell
 
-from bayescamp.authoring.exercises.compile import compile_exercise
-from bayescamp.authoring.exercises.load import load_exercises
+from bayescamp.authoring.declarations.compile import compile_exercise
+from bayescamp.authoring.declarations.loading import load_exercises
 
 LOST = FULL | {"shares": 0}
 DISASTERS = {

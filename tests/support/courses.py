@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.samples import filled_in, solved_cells
 from bayescamp.cli import app
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
@@ -19,7 +20,6 @@ from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.gradebook.standing import Ledger
 from bayescamp.grading.executors import Workers
 from bayescamp.notebook_files import notebook_text, read_notebook
-from bayescamp.samples import filled_in, solved_cells
 from bayescamp.term.batch import Batch
 
 TOY = "01_toy"

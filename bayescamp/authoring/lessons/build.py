@@ -9,13 +9,13 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bayescamp import files
-from bayescamp.authoring.exercises.compile import compile_exercise
-from bayescamp.authoring.exercises.declare import Exercise
-from bayescamp.authoring.exercises.load import load_exercises
-from bayescamp.authoring.exercises.prove import SEEDS, prove
-from bayescamp.authoring.lessons import made, running
+from bayescamp.authoring.declarations.compile import compile_exercise
+from bayescamp.authoring.declarations.exercise import Exercise
+from bayescamp.authoring.declarations.loading import load_exercises
+from bayescamp.authoring.declarations.proof import SEEDS, prove
+from bayescamp.authoring.lessons import build_record, run_solutions
+from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
-from bayescamp.authoring.lessons.marking_up import mark_up, stale_names
 from bayescamp.authoring.lessons.student_version import Versions, make_versions
 from bayescamp.authoring.lessons.ungraded import as_set
 from bayescamp.course import Course
@@ -77,7 +77,7 @@ class Lesson:
     def prove(self, seeds: int = SEEDS) -> None:
         if faults := self.faults():
             raise CourseError("\n".join(faults))
-        solved = running.solved_names(self.solution, self.path) if self.exercises else {}
+        solved = run_solutions.solved_names(self.solution, self.path) if self.exercises else {}
         problems = [
             problem for exercise in self.exercises for problem in prove(exercise, solved, self.course.seed, seeds)
         ]
@@ -108,17 +108,17 @@ class Lesson:
         self._refuse_to_overwrite(outdated)
         for path, content in outdated.items():
             files.write(path, content)
-        made.remember(self.course, self._handed_out())
+        build_record.remember(self.course, self._handed_out())
         return list(outdated)
 
     def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:
         """A file that is new beside the lesson may have the name of one that the instructor put into `notebooks/`."""
         handout = self.course.handout(self.name)
-        if not made.was_made(self.course, handout):
+        if not build_record.was_made(self.course, handout):
             return  # Before the first noted build, the instructor's files cannot be told from copies.
         for name in self._beside:
             path = handout.parent / name
-            if path in outdated and path.exists() and not made.was_made(self.course, path):
+            if path in outdated and path.exists() and not build_record.was_made(self.course, path):
                 raise CourseError(
                     f"solutions/{self.name}/{name.as_posix()} would replace notebooks/{self.name}/{name.as_posix()},"
                     " which `build` did not make. Move or delete one of them."
@@ -140,7 +140,7 @@ class Lesson:
         folder, strays = self.course.handout(self.name).parent, self._strays()
         secret = {folder / name: self._beside[name] for name in self._withheld}
         copies = [path for path in strays if path in secret and path.read_bytes() == secret[path]]
-        return sorted({*copies, *made.as_made(self.course, strays)})
+        return sorted({*copies, *build_record.as_made(self.course, strays)})
 
     def delete_leftovers(self) -> None:
         folder = self.course.handout(self.name).parent

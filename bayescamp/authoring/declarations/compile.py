@@ -10,7 +10,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from bayescamp.authoring.exercises.declare import Exercise, Function, hint_of, title_of
+from bayescamp.authoring.declarations.exercise import Exercise, Function, hint_of, title_of
 from course_lib.checking import challenge, pencil
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument, helper_name

@@ -7,7 +7,7 @@ import traceback
 import uuid
 from types import ModuleType
 
-from bayescamp.authoring.exercises.declare import Exercise
+from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 

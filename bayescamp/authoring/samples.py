@@ -7,8 +7,8 @@ from random import Random
 
 from nbformat import NotebookNode
 
-from bayescamp.authoring.exercises.as_student import answer_cell
-from bayescamp.authoring.exercises.declare import Exercise, Function
+from bayescamp.authoring.declarations.exercise import Exercise, Function
+from bayescamp.authoring.declarations.student_source import answer_cell
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.notebook_files import read_notebook
 from course_lib.cells.roles import grade_id, role

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 from bayescamp import files
-from bayescamp.authoring.lessons import made
+from bayescamp.authoring.lessons import build_record
 from bayescamp.authoring.lessons.student_version import make_versions
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
@@ -38,13 +38,13 @@ def create_course(folder: Path) -> Course:
         ignore = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(stock.root / part, course.root / part, ignore=ignore, copy_function=shutil.copyfile)
     shutil.copyfile(stock.root / CONFIG, course.root / CONFIG)
-    made.remember(course, list(files.visible_files(course.handouts)))
+    build_record.remember(course, list(files.visible_files(course.handouts)))
     ignored = course.root / ".gitignore"  # A folder made by `git clone` may have one, whose lines then come last.
     files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
     with open_gradebook(course) as gradebook:
         for lesson in course.lessons:
-            made.remember_proof(course, lesson)
+            build_record.remember_proof(course, lesson)
             path = course.solution(lesson)
             register(gradebook, lesson, path.stem, make_versions(course, lesson, read_notebook(path)).master)
     return course

@@ -6,10 +6,10 @@ from nbformat import NotebookNode
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.samples import declared_cells, filled_in, sample_class, solved_cells
 from bayescamp.course import Course
-from bayescamp.new_course import create_course
 from bayescamp.notebook_files import notebook_text, read_notebook
-from bayescamp.samples import declared_cells, filled_in, sample_class, solved_cells
+from bayescamp.term.new_course import create_course
 
 LESSONS = 4
 _MARKER = "DEMO.txt"

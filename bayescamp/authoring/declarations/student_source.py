@@ -6,8 +6,8 @@ import textwrap
 from types import ModuleType
 from typing import Any
 
-from bayescamp.authoring.exercises.compile import pencil_values
-from bayescamp.authoring.exercises.declare import Exercise, Function
+from bayescamp.authoring.declarations.compile import pencil_values
+from bayescamp.authoring.declarations.exercise import Exercise, Function
 
 
 def answer_cell(exercise: Exercise, function: Function) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode, from_dict
 
-from bayescamp.authoring.exercises.declare import Exercise
+from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.errors import CourseError
 from course_lib.cells.roles import awarded, role

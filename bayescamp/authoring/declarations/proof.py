@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from bayescamp.authoring.exercises.as_student import answer_cell
-from bayescamp.authoring.exercises.compile import compile_exercise
-from bayescamp.authoring.exercises.declare import Exercise, Function, title_of
+from bayescamp.authoring.declarations.compile import compile_exercise
+from bayescamp.authoring.declarations.exercise import Exercise, Function, title_of
+from bayescamp.authoring.declarations.student_source import answer_cell
 from course_lib.checking.calling import answer
 from course_lib.checking.cards import verdict_card
 from course_lib.checking.plain import Json

@@ -5,8 +5,8 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from bayescamp.authoring.exercises.compile import compile_exercise
-from bayescamp.authoring.exercises.load import load_exercises
+from bayescamp.authoring.declarations.compile import compile_exercise
+from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from course_lib.checking import spec as specs

@@ -1,18 +1,17 @@
 """The instructor's side of Bayescamp. These names and the `bayescamp` command are public; the modules are not."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from bayescamp.authoring.declarations.award import award
-    from bayescamp.authoring.declarations.exercise import challenge, exercise, pencil
-    from bayescamp.settings import configure
-
-__all__ = ["award", "challenge", "configure", "exercise", "pencil"]
-_HOMES = dict.fromkeys(__all__, "authoring.declarations.exercise") | {
+# Each public name, and the module that defines it. A kind of exercise is registered by its decorator's line.
+_HOMES = {
     "award": "authoring.declarations.award",
+    "challenge": "authoring.kinds.open_exercise",
     "configure": "settings",
+    "exercise": "authoring.kinds.function_exercise",
+    "pencil": "authoring.kinds.pencil_exercise",
 }
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

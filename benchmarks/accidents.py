@@ -166,7 +166,7 @@ def notebooks(name: str, seed: int) -> tuple[Cells, Cells, str]:
     else:
         notebook = filled_in(read_notebook(lesson.course.handout(name)), solved_cells(lesson))
     before, after = (json.loads(json.dumps(notebook.cells)) for _ in range(2))
-    accidents = Accidents(after, blanks, [name for name, spec in plan.specs.items() if not spec.pencil], rng)
+    accidents = Accidents(after, blanks, [name for name, spec in plan.specs.items() if spec.is_callable], rng)
     kinds = rng.choices(KINDS, k=rng.randint(1, 4))
     for kind in kinds:
         kind(accidents)

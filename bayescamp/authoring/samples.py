@@ -8,7 +8,6 @@ from random import Random
 from nbformat import NotebookNode
 
 from bayescamp.authoring.declarations.exercise import Exercise, Function
-from bayescamp.authoring.declarations.student_source import answer_cell
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.notebook_files import read_notebook
 from course_lib.cells.roles import grade_id, role
@@ -27,7 +26,7 @@ def solved_cells(lesson: Lesson) -> dict[str, str]:
 
 def declared_cells(choices: Mapping[Exercise, Function]) -> dict[str, str]:
     """Answer cells that hold the chosen mistakes, or other right answers."""
-    return {exercise.name: answer_cell(exercise, function) for exercise, function in choices.items()}
+    return {exercise.name: exercise.answer_cell(function) for exercise, function in choices.items()}
 
 
 def filled_in(handout: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
@@ -53,7 +52,7 @@ def sample_class(lesson: Lesson) -> dict[str, NotebookNode]:
 def varied_class(lesson: Lesson, size: int, seed: int = 0) -> Iterator[NotebookNode]:
     """Submissions that all differ. Most answers are right, in one way or another; some are mistakes, a few blank."""
     handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
-    rng, written = Random(seed), cache(answer_cell)
+    rng, written = Random(seed), cache(lambda exercise, function: exercise.answer_cell(function))
     for number in range(size):
         answers = dict(solved)
         for exercise in lesson.exercises:

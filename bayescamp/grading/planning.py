@@ -8,7 +8,6 @@ from pathlib import Path
 
 import bayescamp
 import course_lib
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.authoring.lessons.run_solutions import solved_names
 from bayescamp.course import Course
@@ -19,7 +18,7 @@ from bayescamp.grading.repair.choosing import landmarks
 from course_lib.cells.reading import Unusable, parse
 from course_lib.cells.roles import grade_id, is_test, role, tagged
 from course_lib.cells.statements import statements
-from course_lib.checking.calling import answer
+from course_lib.checking.kinds import answer
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
 
@@ -41,7 +40,7 @@ def _own_code() -> str:
 def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
     course, limits = lesson.course, Limits.of(lesson.course.config)
     master, handout = (json.loads(json.dumps(notebook)) for notebook in lesson.versions)
-    specs = {exercise.name: compile_exercise(exercise, course.seed) for exercise in lesson.exercises}
+    specs = {exercise.name: exercise.compile(course.seed) for exercise in lesson.exercises}
     companions = {name.as_posix(): content for name, content in lesson.companions.items()}
     compiled = [spec.to_json() for spec in specs.values()]
     terms = json.dumps([master, compiled, repr(limits), all_cells, _own_code()]).encode()
@@ -74,7 +73,7 @@ def _asked(lesson: Lesson, master: list[Cell], specs: dict[str, Spec]) -> Iterat
     solutions = {grade_id(cell): cell.source for cell in lesson.solution.cells}
     for place, cell in enumerate(master):
         if spec := specs.get(grade_id(cell) or ""):
-            yield place, frozenset(spec.groups if spec.pencil else [spec.name])
+            yield place, frozenset(spec.answer_names)
         elif cell["cell_type"] == "code" and role(cell, "solution"):
             tests = [one for later in master[place:] if is_test(later) for one in statements(later["source"])]
             solved = [one for one in statements(solutions[grade_id(cell)]) if one.kind != "import"]
@@ -92,7 +91,7 @@ def _landmarks(course: Course) -> Iterator[tuple[str, set[str]]]:
 
 def failing_solutions(lesson: Lesson, plan: Plan) -> list[str]:
     """The exercises that the lesson's own solution fails: a sign that a test was broken in the mending."""
-    quick = [spec for spec in plan.specs.values() if not spec.challenge]
+    quick = [spec for spec in plan.specs.values() if not spec.extra_seconds]
     stand_in = partial(answer, solved_names(lesson.solution, lesson.path) if quick else {})
     return [spec.name for spec in quick if judge(spec, stand_in).status != "passed"]
 

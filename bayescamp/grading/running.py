@@ -24,10 +24,9 @@ from bayescamp.grading.student.handle import Stopped
 from course_lib.cells.roles import awarded, grade_id, is_test, role, tagged
 from course_lib.cells.statements import statements
 from course_lib.checking.cards import verdict_card
-from course_lib.checking.diagnoses import Diagnosis
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
-from course_lib.checking.verdict import Verdict, judge, no_points
+from course_lib.checking.verdict import Diagnosis, Verdict, judge, no_points
 
 _NO_MODULE = re.compile(r"No module named '(\w{1,60})")
 _NO_SPACE = re.compile(rf"\[Errno ({errno.ENOSPC}|{errno.EDQUOT})\]")
@@ -188,7 +187,7 @@ class _Runner:
     def _seconds(self, spec: Spec | None) -> float:
         if spec is None:
             return self.plan.limits.lesson_cell_seconds
-        return self.plan.limits.cell_seconds + (spec.challenge.seconds if spec.challenge else 0)
+        return self.plan.limits.cell_seconds + spec.extra_seconds
 
     def _run(self, source: str, seconds: float, what: str, **how: Any) -> list[Json]:
         try:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from course_lib.checking.plain import Opaque, show
+from course_lib.checking.plain import Opaque, as_typed
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
         return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
     if same:
         return None
-    return Flaw(f"{place} should be {show(expected, 80)}, not {show(received, 80)}." if where else "")
+    return Flaw(f"{place} should be {as_typed(expected, 80)}, not {as_typed(received, 80)}." if where else "")
 
 
 def _first(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | None:
@@ -95,10 +95,10 @@ def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where
         received = {key: 0 for key, count in expected.items() if count == 0} | listed
     for key in expected:
         if key not in received:
-            return Flaw(f"{place} lacks the key {show(key, 80)}.")
+            return Flaw(f"{place} lacks the key {as_typed(key, 80)}.")
     for key in received:
         if key not in expected:
-            return Flaw(f"{place} should not have the key {show(key, 80)}.")
+            return Flaw(f"{place} should not have the key {as_typed(key, 80)}.")
     return _first(((f"{where}[{key!r}]", value, received[key]) for key, value in expected.items()), tolerance)
 
 
@@ -106,11 +106,11 @@ def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:
     items = [tuple(item) if isinstance(item, list) else item for item in received]
     for item in sorted(expected, key=repr):
         if item not in items:
-            return Flaw(f"{place} lacks {show(item, 80)}.")
+            return Flaw(f"{place} lacks {as_typed(item, 80)}.")
     wanted = list(expected)
     for item in sorted(items, key=repr):
         if item not in wanted:
-            return Flaw(f"{place} should not hold {show(item, 80)}.")
+            return Flaw(f"{place} should not hold {as_typed(item, 80)}.")
     return Flaw(f"{place} should hold each item once.") if len(items) != len(expected) else None
 
 

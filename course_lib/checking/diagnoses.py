@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
 from course_lib.checking.compare import SHAPE, TYPE, number_pairs
 from course_lib.checking.conditions import NO_POOL
@@ -10,14 +9,7 @@ from course_lib.checking.crashes import crash_hint
 from course_lib.checking.plain import is_generator
 from course_lib.checking.spec import Mistake
 from course_lib.checking.trial import Call, Trial, flaw_of, same_result
-
-
-class Diagnosis(NamedTuple):
-    """`name` is what a class report counts. `certain` is false where the evidence is only partial."""
-
-    name: str
-    hint: str
-    certain: bool = True
+from course_lib.checking.verdict import Diagnosis
 
 
 def diagnose(trial: Trial) -> Diagnosis | None:

@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from course_lib.checking import spec as specs
-from course_lib.checking.calling import answer
+from course_lib.checking import check_file
 from course_lib.checking.cards import Card, not_run_text, progress_card, verdict_card
+from course_lib.checking.kinds import answer
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
 
@@ -37,11 +37,11 @@ def check(name: str) -> None:
     verdict = judge(spec, partial(answer, namespace))
     card = verdict_card(verdict)
     if verdict.status == "passed":
-        show(card)
+        display_card(card)
     elif execution == "validate" or verdict.status == "unwritten" or notebook_shell() is None:
         raise NotYet(card.text)
     else:
-        show(card)
+        display_card(card)
         raise NotYet("Change your answer, run its cell, then run this check again.")
 
 
@@ -59,7 +59,7 @@ def progress(lesson: str) -> None:
     namespace = sys._getframe(1).f_globals
     for name, exercises in _lessons():
         if name == lesson:
-            return show(progress_card({spec.name: _status(spec, namespace) for spec in exercises.values()}))
+            return display_card(progress_card({spec.name: _status(spec, namespace) for spec in exercises.values()}))
     raise _not_found(f"lesson {lesson}")
 
 
@@ -68,7 +68,7 @@ def notebook_shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def show(card: Card) -> None:
+def display_card(card: Card) -> None:
     if shell := notebook_shell():
         shell.display_pub.publish(card._repr_mimebundle_())
     else:
@@ -76,20 +76,20 @@ def show(card: Card) -> None:
         print(card.text.encode(encoding, "replace").decode(encoding))
 
 
-def _has_run(spec: Spec, namespace: Mapping[str, Any]) -> bool:
-    return any(name in namespace for name in (spec.groups if spec.pencil else [spec.name]))
+def _has_run(spec: Spec, namespace: Mapping[str, object]) -> bool:
+    return any(name in namespace for name in spec.answer_names)
 
 
-def _status(spec: Spec, namespace: Mapping[str, Any]) -> str:
+def _status(spec: Spec, namespace: Mapping[str, object]) -> str:
     return judge(spec, partial(answer, namespace)).status if _has_run(spec, namespace) else "not run"
 
 
 def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:
-    beside = dict.fromkeys([Path.cwd() / specs.FILE_NAME, NOTEBOOK_FOLDER / specs.FILE_NAME])
+    beside = dict.fromkeys([Path.cwd() / check_file.FILE_NAME, NOTEBOOK_FOLDER / check_file.FILE_NAME])
     for path in [*beside, *sorted(INSTALLED_CHECKS.glob("*.json"))]:
         if path.is_file():
             try:
-                yield specs.read(path)
+                yield check_file.read(path)
             except ValueError as error:
                 raise NotYet(str(error)) from None
 
@@ -106,5 +106,5 @@ def _find(name: str) -> Spec:
 def _not_found(what: str) -> NotYet:
     return NotYet(
         f"The checks for {what} were not found. Is the name as it was handed out, and is the lesson's "
-        f"{specs.FILE_NAME} in the same folder as the notebook?"
+        f"{check_file.FILE_NAME} in the same folder as the notebook?"
     )

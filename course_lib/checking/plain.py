@@ -1,12 +1,13 @@
 """Plain data: what arguments and answers become on their way between the student's code and the verdict.
 
-`encode` gives tagged JSON, so nothing that a student's object does (a custom `__eq__`, say) reaches the comparison.
+Encoding gives tagged JSON, so nothing that a student's object does (a custom `__eq__`, say) reaches the comparison.
 """
 
 import importlib
 import itertools
 import math
 import numbers
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
@@ -14,9 +15,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
-Json = Any
+Json = Any  # what `json` reads and writes
+Plain = Any  # what decoding gives: numbers, strings, None, and lists, tuples, sets and dicts of those
 
 _MOST_ITEMS = 200_000
 _MOST_BITS = 10_000
@@ -36,22 +36,27 @@ class _TooLarge(Exception):
     pass
 
 
+def is_a(value: object, module: str, class_name: str) -> bool:
+    """`isinstance` without importing the module: if nothing has imported it, no value can be of its class."""
+    return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
+
+
 def encode_argument(value: Any) -> Json:
     """An argument, keeping its type: arrays, Counters, seeded generators and course_lib's functions survive."""
-    if isinstance(value, np.ndarray):
+    if is_a(value, "numpy", "ndarray"):
         return {"$array": [encode_argument(value.ravel().tolist()), value.dtype.str, list(value.shape)]}
-    if isinstance(value, np.random.Generator):
-        return {"$rng": value.bit_generator.seed_seq.entropy}  # type: ignore[attr-defined]
+    if is_a(value, "numpy.random", "Generator"):
+        return {"$rng": value.bit_generator.seed_seq.entropy}
     if isinstance(value, Counter):
         return {"$counter": [[encode_argument(key), encode_argument(count)] for key, count in value.items()]}
     if callable(value):
         return {"$helper": helper_name(value)}
-    if not isinstance(value, _ARGUMENT_TYPES):
+    if not isinstance(value, _ARGUMENT_TYPES) and not is_a(value, "numpy", "generic"):
         raise TypeError(f"a {type(value).__name__} is not plain data")
     return _encode(value, encode_argument)
 
 
-_ARGUMENT_TYPES = (type(None), numbers.Number, np.generic, str, list, tuple, set, frozenset, dict)
+_ARGUMENT_TYPES = (type(None), numbers.Number, str, list, tuple, set, frozenset, dict)
 
 
 def helper_name(function: Any) -> str:
@@ -93,7 +98,7 @@ def _unwrap(value: Any) -> Any:
     elif library == "pandas" and hasattr(value, "to_numpy"):
         labelled = type(value).__name__ == "Series" and type(value.index).__name__ != "RangeIndex"
         value = value.to_dict() if labelled else value.to_numpy()
-    if isinstance(value, np.ndarray):
+    if is_a(value, "numpy", "ndarray"):
         if value.size > _MOST_ITEMS:
             raise _TooLarge
         return value.tolist()
@@ -122,7 +127,7 @@ def _encode(value: Any, inner: Any) -> Json:
         return {"$set": sorted((inner(item) for item in value), key=repr)}
     if isinstance(value, Fraction) and max(value.numerator.bit_length(), value.denominator.bit_length()) < _MOST_BITS:
         return {"$fraction": [int(value.numerator), int(value.denominator)]}
-    if isinstance(value, np.bool_ | np.integer):
+    if is_a(value, "numpy", "bool_") or is_a(value, "numpy", "integer"):
         return value.item()
     if isinstance(value, numbers.Real | Decimal):
         return _encode(float(value), inner)
@@ -131,7 +136,7 @@ def _encode(value: Any, inner: Any) -> Json:
     return {"$opaque": "ellipsis" if value is ... else type(value).__name__}
 
 
-def decode_answer(data: Json) -> Any:
+def decode_answer(data: Json) -> Plain:
     """Plain Python values. Safe on whatever a student's process sends: it imports and calls nothing."""
     return _decode(data, decode_answer)
 
@@ -140,9 +145,9 @@ def decode_argument(data: Json) -> Any:
     """A fresh copy of what `encode_argument` was given."""
     match data:
         case {"$array": [items, dtype, shape]}:
-            return np.array(decode_argument(items), dtype=dtype).reshape(shape)
+            return importlib.import_module("numpy").array(decode_argument(items), dtype=dtype).reshape(shape)
         case {"$rng": seed}:
-            return np.random.default_rng(seed)
+            return importlib.import_module("numpy.random").default_rng(seed)
         case {"$counter": pairs}:
             return Counter({decode_argument(key): decode_argument(count) for key, count in pairs})
         case {"$helper": str(name)} if name.startswith("course_lib."):
@@ -181,26 +186,26 @@ def _hashable(value: Any) -> Any:
     return frozenset(value) if isinstance(value, set) else value
 
 
-def show(value: Any, limit: int = 600) -> str:
+def as_typed(value: Any, limit: int = 600) -> str:
     """A value as a student would type it, cut off at `limit` characters."""
-    text = _show(value)
+    text = _typed(value)
     return text if len(text) <= limit else text[:limit] + " …"
 
 
-def _show(value: Any) -> str:
+def _typed(value: Any) -> str:
     if isinstance(value, float):
         return repr(float(f"{value:.8g}"))
-    if isinstance(value, np.ndarray):
-        return f"np.array({_show(value.tolist())})"
-    if isinstance(value, np.random.Generator):
+    if is_a(value, "numpy", "ndarray"):
+        return f"np.array({_typed(value.tolist())})"
+    if is_a(value, "numpy.random", "Generator"):
         return f"np.random.default_rng({encode_argument(value)['$rng']})"
     if isinstance(value, dict):
-        text = "{" + ", ".join(f"{_show(key)}: {_show(item)}" for key, item in value.items()) + "}"
+        text = "{" + ", ".join(f"{_typed(key)}: {_typed(item)}" for key, item in value.items()) + "}"
         return f"Counter({text})" if isinstance(value, Counter) else text
     if isinstance(value, list):
-        return "[" + ", ".join(map(_show, value)) + "]"
+        return "[" + ", ".join(map(_typed, value)) + "]"
     if isinstance(value, tuple):
-        return "(" + ", ".join(map(_show, value)) + (",)" if len(value) == 1 else ")")
+        return "(" + ", ".join(map(_typed, value)) + (",)" if len(value) == 1 else ")")
     if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(map(_show, value))) + "}" if value else "set()"
+        return "{" + ", ".join(sorted(map(_typed, value))) + "}" if value else "set()"
     return value.__name__ if callable(value) else repr(value)

@@ -9,9 +9,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from course_lib.datasets import Dataset
+from course_lib.checking import supplied
+from course_lib.checking.plain import is_a
 
 _MOST_MEMBERS = 500
 # The objects of other libraries are not looked into: a logger, for one, leads to everything in the kernel.
@@ -51,7 +50,7 @@ def reached_by(function: Any, name: str) -> dict[int, Held]:
     waiting = deque([(name, function)])
     while waiting:
         variable, value = waiting.popleft()
-        if id(value) not in found and not isinstance(value, str | bytes | int | float | np.generic | None):
+        if id(value) not in found and not _is_scalar(value):
             size, sample = _items(value)
             found[id(value)] = Held(value, variable, size, sample)
             waiting.extend((variable, part) for part in _parts(value, sample))
@@ -60,9 +59,13 @@ def reached_by(function: Any, name: str) -> dict[int, Held]:
     return found
 
 
+def _is_scalar(value: object) -> bool:
+    return isinstance(value, str | bytes | int | float | None) or is_a(value, "numpy", "generic")
+
+
 def _items(value: Any) -> tuple[int, list[Any]]:
     items: Iterable[Any]
-    if isinstance(value, np.ndarray):
+    if is_a(value, "numpy", "ndarray"):
         size, items = value.size, value.flat if value.dtype.kind in "OU" else ()
     elif isinstance(value, list | tuple | set | frozenset | dict | deque):
         size, items = len(value), value
@@ -76,7 +79,7 @@ def _parts(value: Any, sample: list[Any]) -> list[Any]:
     if isinstance(value, dict):  # what is filed under whole texts is a cache, such as a tokenizer's
         keys = [] if "__builtins__" in value else [key for key in sample if not _has_text(key)]
         return [*keys, *(dict.get(value, key) for key in keys)]
-    if sample or isinstance(value, ModuleType) or (isinstance(value, Dataset) and value.statement):
+    if sample or isinstance(value, ModuleType) or supplied.data.is_corpus(value):
         return sample  # a loaded corpus reports by itself when its texts are read
     if isinstance(value, FunctionType):
         return [value.__closure__, value.__defaults__, value.__kwdefaults__]

@@ -1,29 +1,33 @@
-"""An exercise compiled to data: its cases, the expected values, and what each known mistake gives. No code."""
+"""An exercise compiled to data: its cases, the expected values, and what each known mistake gives."""
 
-import json
-from dataclasses import asdict, dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, fields
 from functools import cached_property
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from course_lib.checking.compare import Tolerance
-from course_lib.checking.plain import Json, decode_answer
+from course_lib.checking.plain import Json, Plain, decode_answer
 
-FILE_NAME = "checks.json"
-FORMAT = 1
-EXAMPLES = "examples"
+if TYPE_CHECKING:
+    from course_lib.checking.verdict import Verdict
+
+EXAMPLES = "examples"  # the group of the author's own calls, which carries no points
+
+# A stand-in takes a request to the student's code, in this process or in another, and brings back the reply.
+StandIn = Callable[[Json], Json]
 
 
 @dataclass(frozen=True)
 class Case:
-    """One call and its expected result, both as tagged JSON; or one blank of a pencil exercise and its digests."""
+    """One thing to get right, such as a call, a blank or a level of accuracy. Its values are tagged JSON."""
 
     group: str
     arguments: list[Json]
     expected: Json
 
     @cached_property
-    def value(self) -> Any:
+    def value(self) -> Plain:
         return decode_answer(self.expected)
 
 
@@ -37,63 +41,61 @@ class Mistake:
 
 
 @dataclass(frozen=True)
-class Challenge:
-    """The terms of an open exercise, whose cases are its levels of accuracy. `draw` picks the hidden test's texts."""
+class Spec(ABC):
+    """All that is needed to judge one exercise. Each kind of exercise is a subclass in `kinds/`."""
 
-    data: str
-    train: int
-    test: int
-    seconds: float
-    ceiling: float
-    draw: int | None = None
-
-
-@dataclass(frozen=True)
-class Spec:
-    """All that is needed to judge one exercise. A pencil exercise has one case for each variable to fill in."""
+    kind: ClassVar[str]  # named in each request, so that the same class replies to it
+    is_named_in_file: ClassVar[bool] = True  # a kind that is not must be recognized by its own `is_stored_as`
+    is_callable: ClassVar[bool] = True  # whether the answer is something to call, rather than values to read
 
     name: str
     points: float
     cases: list[Case]
     mistakes: list[Mistake]
-    pencil: bool = False
     parameters: list[str] = field(default_factory=list)
     helpers: list[str] = field(default_factory=list)
     accept: str | None = None
     tolerance: Tolerance = Tolerance()
-    challenge: Challenge | None = None
+
+    @abstractmethod
+    def examine(self, ask: StandIn) -> "Verdict":
+        """Send requests to the student's side, and judge its replies."""
+
+    @staticmethod
+    @abstractmethod
+    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+        """Runs beside the student's code, and carries out one request. It never learns what is expected."""
 
     @property
     def groups(self) -> list[str]:
         """The groups that share the points."""
         return list(dict.fromkeys(case.group for case in self.cases if case.group != EXAMPLES))
 
+    @property
+    def answer_names(self) -> list[str]:
+        """The names that an answer must define."""
+        return [self.name]
+
+    @property
+    def extra_seconds(self) -> float:
+        """The time that an answer may take beyond what any cell is allowed."""
+        return 0
+
     def to_json(self) -> Json:
-        return {name: value for name, value in asdict(self).items() if name != "challenge" or value}
+        """The exercise's entry in a check file. Format 1 gives every entry these five keys first."""
+        first = dict.fromkeys(["name", "points", "cases", "mistakes"]) | {"pencil": False}
+        return first | asdict(self) | ({"kind": self.kind} if self.is_named_in_file else {})
 
     @classmethod
-    def from_json(cls, data: Json) -> "Spec":
-        parts = {
-            "cases": [Case(**case) for case in data["cases"]],
-            "mistakes": [Mistake(**mistake) for mistake in data["mistakes"]],
-            "tolerance": Tolerance(**data["tolerance"]),
-            "challenge": Challenge(**data["challenge"]) if "challenge" in data else None,
+    def is_stored_as(cls, entry: Json) -> bool:
+        """Whether this entry of a check file is of this kind."""
+        return entry.get("kind") == cls.kind
+
+    @classmethod
+    def from_json(cls, entry: Json) -> Self:
+        parts: Json = {
+            "cases": [Case(**case) for case in entry["cases"]],
+            "mistakes": [Mistake(**mistake) for mistake in entry["mistakes"]],
+            "tolerance": Tolerance(**entry["tolerance"]),
         }
-        return cls(**data | parts)
-
-
-def dumps(lesson: str, specs: list[Spec]) -> str:
-    """The text of a lesson's check file, an exercise to a line."""
-    lines = ",\n".join(json.dumps(spec.to_json(), separators=(",", ":")) for spec in specs)
-    return f'{{"format": {FORMAT}, "lesson": {json.dumps(lesson)}, "exercises": [\n{lines}\n]}}\n'
-
-
-def read(path: Path) -> tuple[str, dict[str, Spec]]:
-    """The lesson's name and its exercises, by name."""
-    try:
-        data = json.loads(path.read_text(encoding="utf-8-sig"))
-        if data["format"] <= FORMAT:
-            return data["lesson"], {item["name"]: Spec.from_json(item) for item in data["exercises"]}
-    except (ValueError, KeyError, TypeError):
-        raise ValueError(f"{path} is damaged. Copy it again from the lesson as it was handed out.") from None
-    raise ValueError(f"{path} was made for a newer course_lib. Install the one that came with the lesson.")
+        return cls(**{one.name: entry[one.name] for one in fields(cls)} | parts)

@@ -10,12 +10,6 @@ from course_lib.checking.plain import Json, decode_answer, decode_argument
 from course_lib.checking.spec import EXAMPLES, Case, Spec
 
 
-def request_for(spec: Spec) -> Json:
-    """Every case, and then the first again, which shows up a function that remembers earlier calls."""
-    calls = [case.arguments for case in spec.cases]
-    return {"name": spec.name, "calls": calls + calls[:1], "helpers": spec.helpers}
-
-
 def flaw_of(spec: Spec, case: Case, result: Json) -> Flaw | None:
     """What is wrong with the value or error of one call."""
     if "error" in result:

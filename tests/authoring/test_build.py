@@ -71,7 +71,7 @@ def test_check_fails_on_drift_and_build_mends_it(toy):
 def test_a_faulty_declaration_is_explained(toy, old, new, message):
     edit(toy.tests(TOY), old, new)
     with pytest.raises(CourseError, match=message):
-        Lesson.read(toy, TOY).prove(seeds=1)
+        Lesson.read(toy, TOY).prove()
 
 
 @pytest.mark.parametrize(
@@ -86,4 +86,4 @@ def test_a_faulty_declaration_is_explained(toy, old, new, message):
 def test_a_faulty_notebook_is_explained(toy, old, new, message):
     edit(toy.solution(TOY), old, new)
     with pytest.raises(CourseError, match=message):
-        Lesson.read(toy, TOY).prove(seeds=1)
+        Lesson.read(toy, TOY).prove()

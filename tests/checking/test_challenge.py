@@ -6,8 +6,7 @@ from importlib.metadata import distribution
 import pytest
 
 from bayescamp import challenge
-from bayescamp.authoring.declarations.compile import compile_exercise
-from course_lib.checking.calling import answer
+from course_lib.checking.kinds import answer
 from course_lib.checking.verdict import judge
 from course_lib.datasets import load
 from course_lib.validation import fit_and_predict
@@ -21,7 +20,7 @@ def verdict_on(function, seed="test", seconds=60):
     @challenge(points=6, data="rotten_tomatoes", train=2000, test=600, levels=[0.6, 0.65, 0.9], seconds=seconds)
     def system(train_texts, train_labels, test_texts): ...
 
-    return judge(compile_exercise(system, seed), partial(answer, {"system": function}))
+    return judge(system.compile(seed), partial(answer, {"system": function}))
 
 
 def test_each_level_earns_its_share():
@@ -78,7 +77,7 @@ def test_an_accuracy_is_never_rounded_up_to_a_level(right, shown, points):
         gold = [GOLD[text] for text in request["calls"][0][2]]
         return {"results": [{"value": gold[:right] + [OTHER[label] for label in gold[right:]], "seconds": 1}]}
 
-    verdict = judge(compile_exercise(system), stand_in)
+    verdict = judge(system.compile(), stand_in)
     assert f"Its accuracy is {shown} on 2,000" in verdict.summary and verdict.score(6) == points
 
 

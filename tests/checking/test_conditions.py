@@ -5,16 +5,15 @@ from multiprocessing.pool import ThreadPool
 import pytest
 from support.courses import TOY
 
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.declarations.loading import load_exercises
-from course_lib.checking.calling import answer
+from course_lib.checking.kinds import answer
 from course_lib.checking.verdict import judge
 
 
 @pytest.fixture
 def verdict_on(toy):
     """The verdict on a right answer that runs a statement first, and whose look alone would earn another hint."""
-    spec = compile_exercise(load_exercises(toy, TOY)["shares"])
+    spec = load_exercises(toy, TOY)["shares"].compile()
 
     def verdict(statement, **names):
         exec(

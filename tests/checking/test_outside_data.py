@@ -6,8 +6,7 @@ from functools import partial
 import pytest
 
 from bayescamp import challenge
-from bayescamp.authoring.declarations.compile import compile_exercise
-from course_lib.checking.calling import answer
+from course_lib.checking.kinds import answer
 from course_lib.checking.verdict import judge
 from course_lib.datasets import _word_lists, load
 from course_lib.lexicons import Lexicon
@@ -40,7 +39,7 @@ def verdicts_on(source, **names):
     """The visible check's verdict, and then the hidden test's in the same kernel."""
     namespace = {"__name__": "__main__", **names}
     exec(NOTEBOOK + source, namespace)
-    return [judge(compile_exercise(system, seed), partial(answer, namespace)) for seed in (None, "test")]
+    return [judge(system.compile(seed), partial(answer, namespace)) for seed in (None, "test")]
 
 
 CORPUS = {

@@ -8,13 +8,13 @@ import numpy as np
 import pytest
 
 from bayescamp.course import Course
-from course_lib.checking import spec as specs
-from course_lib.checking.calling import answer
+from course_lib.checking import check_file
+from course_lib.checking.kinds import answer
 from course_lib.checking.verdict import judge
 
 
 def verdict_on(lesson, name, function):
-    spec = specs.read(Course.stock().handout(lesson).with_name(specs.FILE_NAME))[1][name]
+    spec = check_file.read(Course.stock().handout(lesson).with_name(check_file.FILE_NAME))[1][name]
     return judge(spec, partial(answer, {name: function}))
 
 

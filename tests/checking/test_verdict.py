@@ -8,10 +8,9 @@ import pytest
 from support import toy_tests
 
 from bayescamp import exercise
-from bayescamp.authoring.declarations.compile import compile_exercise
-from course_lib.checking import spec as specs
-from course_lib.checking.calling import answer
+from course_lib.checking import check_file
 from course_lib.checking.cards import verdict_card
+from course_lib.checking.kinds import answer
 from course_lib.checking.properties import any_order, one_of, zeros_optional
 from course_lib.checking.verdict import judge
 
@@ -22,7 +21,7 @@ def verdict_on(source, declared=toy_tests.shares, seed="test"):
     namespace = {"math": math, "__name__": "__main__"}
     linecache.cache["<cell>"] = (len(source), None, source.splitlines(keepends=True), "<cell>")
     exec(compile(source, "<cell>", "exec"), namespace)
-    return judge(compile_exercise(declared, seed), partial(answer, namespace))
+    return judge(declared.compile(seed), partial(answer, namespace))
 
 
 def each_share(expression):
@@ -87,9 +86,7 @@ def test_groups_share_the_points_and_the_smallest_failure_is_shown():
     verdict = verdict_on("def shares(labels):\n    return {c: labels.count(c) / len(labels) for c in 'ab'}")
     assert verdict.groups == {"two classes": True, "three classes": False}
     assert verdict.score(3) == 1.5
-    failing = [
-        case.arguments[0] for case in compile_exercise(toy_tests.shares, "test").cases if "c" in case.arguments[0]
-    ]
+    failing = [case.arguments[0] for case in toy_tests.shares.compile("test").cases if "c" in case.arguments[0]]
     assert verdict.evidence["Call"] == f"shares(labels={min(failing, key=len)})"
 
 
@@ -130,7 +127,7 @@ def test_an_offered_helper_is_fine():
 
 
 def test_a_table_of_the_visible_answers_passes_the_check_and_earns_nothing():
-    table = {tuple(case.arguments[0]): case.value for case in compile_exercise(toy_tests.shares).cases}
+    table = {tuple(case.arguments[0]): case.value for case in toy_tests.shares.compile().cases}
     source = f"from fractions import Fraction\ndef shares(labels):\n    return {table!r}.get(tuple(labels))"
     assert verdict_on(source, seed=None).status == "passed"
     assert verdict_on(source).score(3) == 0
@@ -177,7 +174,7 @@ def test_pencil(source, score, mistake):
 def test_a_pencil_answer_is_shown_nowhere():
     card = verdict_card(verdict_on("p_double, outcomes = 0.5, 12", toy_tests.dice))
     assert "36" not in card.text and "167" not in card.text
-    (compiled,) = json.loads(specs.dumps("toy", [compile_exercise(toy_tests.dice)]))["exercises"]
+    (compiled,) = json.loads(check_file.dumps("toy", [toy_tests.dice.compile()]))["exercises"]
     assert all(len(digest) == 12 for case in compiled["cases"] for digest in case["expected"]["right"])
 
 

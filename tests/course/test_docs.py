@@ -13,7 +13,6 @@ from openpyxl import Workbook
 from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
 from typer.testing import CliRunner
 
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text, read_notebook
@@ -126,5 +125,5 @@ def test_the_examples_of_reading_data_run(tmp_path, monkeypatch):
 def test_the_guides_other_declarations_compile():
     names = {}
     exec("".join(python_in("authoring.md")[3:]), names)
-    assert compile_exercise(names["two_dice"]).groups == ["p_double", "outcomes"]
-    assert compile_exercise(names["my_system"]).groups == ["80% or more", "85% or more", "87.5% or more"]
+    assert names["two_dice"].compile().groups == ["p_double", "outcomes"]
+    assert names["my_system"].compile().groups == ["80% or more", "85% or more", "87.5% or more"]

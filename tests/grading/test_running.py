@@ -7,7 +7,6 @@ import psutil
 import pytest
 from support.courses import FULL, RIGHT_SHARES, WRONG_SHARES, position, with_cell
 
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.declarations.loading import load_exercises
 
 LOST = FULL | {"shares": 0}
@@ -130,7 +129,7 @@ def test_tricks_change_nothing(grader, trick):
     ids=["always equal", "the library", "a table"],
 )
 def test_answers_that_are_not_answers(grader, answer):
-    visible = compile_exercise(load_exercises(grader.course, "01_toy")["shares"])
+    visible = load_exercises(grader.course, "01_toy")["shares"].compile()
     table = repr({tuple(case.arguments[0]): case.value for case in visible.cases})
     assert grader(grader.notebook(shares=answer.replace("TABLE", table))).scores == LOST
 

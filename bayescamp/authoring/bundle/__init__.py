@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bayescamp.authoring.bundle.wheel import library_wheel, requirements, zipped
 from bayescamp.authoring.lessons.build import Lesson
-from course_lib.checking.spec import FILE_NAME
+from course_lib.checking.check_file import FILE_NAME
 
 _FOLDER = "bayescamp"
 _ENVIRONMENT = """name: bayescamp-student

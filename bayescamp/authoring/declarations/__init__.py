@@ -1,1 +1,1 @@
-"""Exercises: declared in a course's `autograde_tests/`, compiled to data, proved, and awarded under nbgrader."""
+"""What all kinds of exercise share: how a course's `autograde_tests/` are declared, loaded, proved and awarded."""

@@ -5,14 +5,13 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from course_lib.checking import spec as specs
-from course_lib.checking.calling import answer
+from course_lib.checking import check_file
 from course_lib.checking.cards import verdict_card
-from course_lib.checking.notebook import NOTEBOOK_FOLDER, notebook_shell, show
+from course_lib.checking.kinds import answer
+from course_lib.checking.notebook import NOTEBOOK_FOLDER, display_card, notebook_shell
 from course_lib.checking.verdict import judge
 
 
@@ -22,9 +21,9 @@ def award(name: str) -> None:
     exercises = load_exercises(course, lesson)
     if name not in exercises:
         raise CourseError(f"{course.tests(lesson).name} no longer declares `{name}`. Run `bayescamp build`.")
-    verdict = judge(compile_exercise(exercises[name], course.seed), partial(answer, sys._getframe(1).f_globals))
+    verdict = judge(exercises[name].compile(course.seed), partial(answer, sys._getframe(1).f_globals))
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
-        show(verdict_card(verdict, with_groups=True))
+        display_card(verdict_card(verdict, with_groups=True))
     _show_score(verdict.score(points))
 
 
@@ -35,8 +34,8 @@ def _locate(name: str) -> tuple[Course, str, float]:
     except CourseError:
         course = Course.find(Path.cwd())
     for lesson in sorted(course.lessons, key=lambda lesson: lesson != NOTEBOOK_FOLDER.name):
-        path = course.solutions / lesson / specs.FILE_NAME
-        if path.is_file() and name in (built := specs.read(path)[1]):
+        path = course.solutions / lesson / check_file.FILE_NAME
+        if path.is_file() and name in (built := check_file.read(path)[1]):
             return course, lesson, built[name].points
     raise CourseError(f"No lesson of {course.root} has an exercise `{name}`. Run `bayescamp build`.")
 

@@ -1,35 +1,46 @@
-"""The vocabulary of `autograde_tests/`. docs/authoring.md shows it at work."""
+"""An exercise as its author declares it. docs/authoring.md shows it at work."""
 
 import inspect
-from collections.abc import Callable, Sequence
+import traceback
+from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, ClassVar
 
 from bayescamp.errors import CourseError
-from course_lib.checking.spec import Challenge
+from course_lib.checking.spec import EXAMPLES, Spec
 
 Function = Callable[..., Any]
 Draw = Callable[[Random], dict[str, Any]]
+Namespace = dict[str, object]
 
 
 @dataclass(eq=False)
-class Exercise:
-    """One graded exercise. Make it with `@exercise`, `@pencil` or `@challenge`, then add to it with its methods."""
+class Exercise(ABC):
+    """One graded exercise. Each kind is a subclass in `kinds/`, with a decorator that makes it."""
+
+    is_a_form: ClassVar[bool] = False  # whether students get the answer's variables to fill in, rather than a stub
 
     reference: Function
     points: float
-    is_pencil: bool = False
-    helpers: Sequence[Function] = ()
-    accept: Function | None = None
-    relative: float = 1e-7
-    absolute: float | None = None
-    challenge: Challenge | None = None
-    levels: Sequence[float] = ()
-    examples: list[dict[str, Any]] = field(default_factory=list)
-    groups: dict[str, Draw] = field(default_factory=dict)
-    mistakes: list[Function] = field(default_factory=list)
-    right_answers: list[Function] = field(default_factory=list)
+    examples: list[dict[str, Any]] = field(default_factory=list, init=False)
+    groups: dict[str, Draw] = field(default_factory=dict, init=False)
+    mistakes: list[Function] = field(default_factory=list, init=False)
+    right_answers: list[Function] = field(default_factory=list, init=False)
+
+    @abstractmethod
+    def compile(self, seed: str | None = None) -> Spec:
+        """The exercise as data: its visible check, or with a `seed` its hidden test."""
+
+    @abstractmethod
+    def problems(self, solution: Namespace, seed: str) -> list[str]:
+        """Why the exercise would not mark fairly. `solution` holds the names that the solved notebook defines."""
+
+    @abstractmethod
+    def answer_cell(self, function: Function) -> str:
+        """One of the declared mistakes or right answers, as a student's answer cell would hold it."""
 
     def __post_init__(self) -> None:
         if isinstance(self.points, bool) or not isinstance(self.points, int | float) or not self.points > 0:
@@ -46,6 +57,12 @@ class Exercise:
     def error(self, problem: str) -> CourseError:
         return CourseError(f"Exercise `{self.name}`: {problem}.")
 
+    def raised(self, who: str, error: Exception) -> CourseError:
+        """The error for declared code that has crashed, with the line of the declarations at which it did."""
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "autograde_tests" in frame.filename]
+        where = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+        return self.error(f"{who} raised {type(error).__name__}: {error}{where}")
+
     def example(self, *arguments: Any, **named: Any) -> None:
         """Add a call that is small enough to check by hand. A failing example is shown before any other case."""
         try:
@@ -55,7 +72,7 @@ class Exercise:
 
     def cases(self, group: str) -> Callable[[Draw], Draw]:
         """Add a group of cases: a function from a `random.Random` to one call's arguments, by name."""
-        if not isinstance(group, str) or group in self.groups or group == "examples":
+        if not isinstance(group, str) or group in self.groups or group == EXAMPLES:
             raise self.error(f'each group needs a name of its own, as in @{self.name}.cases("typical")')
 
         def add(draw: Draw) -> Draw:
@@ -75,47 +92,6 @@ class Exercise:
         """Add a right answer, written differently from the notebook's, that must pass too."""
         self.right_answers.append(function)
         return function
-
-
-def exercise(
-    *,
-    points: float,
-    helpers: Sequence[Function] = (),
-    accept: Function | None = None,
-    relative: float = 1e-7,
-    absolute: float | None = None,
-) -> Callable[[Function], Exercise]:
-    """Declare a function for the student to write. The decorated function has its name and gives the expected value.
-
-    `helpers` are the functions of course_lib that an answer may call. `accept` is a property from
-    `course_lib.checking.properties`, where many answers are right. Numbers must agree to within `relative` or
-    `absolute`; unless given, `absolute` is 1e-12 if results can be negative (sums may cancel) and otherwise 0.
-    """
-    return lambda reference: Exercise(reference, points, False, helpers, accept, relative, absolute)
-
-
-def pencil(*, points: float) -> Callable[[Function], Exercise]:
-    """Declare values to work out by hand. The decorated function returns them, by the name of their variable."""
-    return lambda reference: Exercise(reference, points, is_pencil=True)
-
-
-def challenge(
-    *,
-    points: float,
-    data: str,
-    train: int,
-    test: int,
-    levels: Sequence[float],
-    seconds: float = 60,
-    ceiling: float = 0.96,
-) -> Callable[[Function], Exercise]:
-    """Declare an open exercise: a function from training texts, their labels and test texts to predictions.
-
-    The decorated function gives only its name and parameters. Each of the `levels` of accuracy earns an equal share of
-    the points. An accuracy above `ceiling` is taken to come from the test labels, and earns nothing.
-    """
-    terms = Challenge(data, train, test, seconds, ceiling)
-    return lambda signature: Exercise(signature, points, challenge=terms, levels=sorted(levels))
 
 
 def title_of(mistake: Function) -> str:

@@ -1,4 +1,4 @@
-"""A declared mistake or right answer, written out as a student's answer cell would hold it."""
+"""A declared function, written out as a student's answer cell would hold it."""
 
 import ast
 import inspect
@@ -6,17 +6,11 @@ import textwrap
 from types import ModuleType
 from typing import Any
 
-from bayescamp.authoring.declarations.compile import pencil_values
 from bayescamp.authoring.declarations.exercise import Exercise, Function
 
 
-def answer_cell(exercise: Exercise, function: Function) -> str:
+def standalone_source(exercise: Exercise, function: Function) -> str:
     """Source that stands alone: the function under the exercise's name, after whatever it uses from its module."""
-    if exercise.is_pencil:
-        values = pencil_values(exercise, exercise.reference) | pencil_values(exercise, function)
-        return "\n".join(
-            ["from fractions import Fraction", "", *(f"{name} = {value!r}" for name, value in values.items())]
-        )
     parts: dict[str, str] = {}
     definition = _definition(exercise, function, exercise.name, parts)
     imports = [part for part in parts.values() if not part.startswith("def ")]

@@ -9,10 +9,8 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bayescamp import files
-from bayescamp.authoring.declarations.compile import compile_exercise
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.declarations.loading import load_exercises
-from bayescamp.authoring.declarations.proof import SEEDS, prove
 from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
@@ -22,7 +20,7 @@ from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import notebook_text, read_notebook
 from course_lib.cells.roles import awarded, role, tagged
-from course_lib.checking import spec as specs
+from course_lib.checking import check_file
 from course_lib.checking.compare import Tolerance, difference
 
 _MOST_NAMED = 10
@@ -63,8 +61,8 @@ class Lesson:
         """The files that go with the notebook, by their path within its folder: the checks, and any but the secret."""
         kept = {name: content for name, content in self._beside.items() if name not in self._withheld}
         if self.exercises:
-            checks = specs.dumps(self.name, [compile_exercise(exercise) for exercise in self.exercises])
-            kept[Path(specs.FILE_NAME)] = checks.encode()
+            checks = check_file.dumps(self.name, [exercise.compile() for exercise in self.exercises])
+            kept[Path(check_file.FILE_NAME)] = checks.encode()
         return kept
 
     def faults(self) -> list[str]:
@@ -74,12 +72,14 @@ class Lesson:
             found += stale_names(self.solution, self.name, self.exercises)
         return [f"{self.name}: {fault}" for fault in found[:_MOST_NAMED]]
 
-    def prove(self, seeds: int = SEEDS) -> None:
+    def prove(self) -> None:
         if faults := self.faults():
             raise CourseError("\n".join(faults))
         solved = run_solutions.solved_names(self.solution, self.path) if self.exercises else {}
         problems = [
-            problem for exercise in self.exercises for problem in prove(exercise, solved, self.course.seed, seeds)
+            str(exercise.error(problem))
+            for exercise in self.exercises
+            for problem in exercise.problems(solved, self.course.seed)
         ]
         if problems:
             raise CourseError("\n".join([f"{self.name} would not mark fairly.", *problems]))
@@ -91,7 +91,7 @@ class Lesson:
             handout: notebook_text(self.versions.handout).encode(),
         }
         if self.exercises:
-            wanted[self.path.with_name(specs.FILE_NAME)] = self.companions[Path(specs.FILE_NAME)]
+            wanted[self.path.with_name(check_file.FILE_NAME)] = self.companions[Path(check_file.FILE_NAME)]
         return wanted | {handout.parent / name: content for name, content in self.companions.items()}
 
     def _handed_out(self) -> list[Path]:
@@ -171,7 +171,7 @@ def _holds(path: Path, content: bytes) -> bool:
     if not path.is_file():
         return False
     found = path.read_bytes()
-    if found == content or (path.suffix != ".ipynb" and path.name != specs.FILE_NAME):
+    if found == content or (path.suffix != ".ipynb" and path.name != check_file.FILE_NAME):
         return found == content
     try:
         return difference(json.loads(content), json.loads(found), Tolerance(1e-10, 1e-14)) is None

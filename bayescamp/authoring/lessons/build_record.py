@@ -43,7 +43,10 @@ def _sources_digest(course: Course, lesson: str) -> str:
     others = {course.tests(name) for name in course.lessons if name != lesson}
     folders = course.solutions / lesson, course.seed_file.parent
     sources = [path for folder in folders for path in files.visible_files(folder) if path not in others]
-    judging = Path(__file__).parents[1] / "declarations", Path(course_lib.__file__).parent
+    judging = (
+        *(Path(__file__).parents[1] / name for name in ("declarations", "kinds")),
+        Path(course_lib.__file__).parent,
+    )
     digest = hashlib.sha256()
     for path in (*sources, *(path for folder in judging for path in sorted(folder.rglob("*.py")))):
         digest.update(path.name.encode(errors="replace") + hashlib.sha256(path.read_bytes()).digest())

@@ -11,6 +11,9 @@ from bayescamp.errors import CourseError
 from course_lib.cells.roles import awarded, role
 from course_lib.cells.statements import bound_names
 
+# Marks an answer cell that students get as a form to fill in. Stored notebooks fix its spelling.
+FORM_TAG = "pencil"
+
 
 def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
     """Update the notebook in place, and return the exercises in the order in which it asks them."""
@@ -37,7 +40,7 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         _set_role(answer, name, solution=True)
         _set_role(test, f"{name}_test", grade=True, locked=True, points=exercise.points)
         _state_points(notebook.cells[:position], exercise.points)
-        tags = [tag for tag in answer.metadata.pop("tags", []) if tag != "pencil"] + ["pencil"] * exercise.is_pencil
+        tags = [tag for tag in answer.metadata.pop("tags", []) if tag != FORM_TAG] + [FORM_TAG] * exercise.is_a_form
         if tags:
             answer.metadata["tags"] = tags
     if unasked := [name for name in exercises if name not in asked]:

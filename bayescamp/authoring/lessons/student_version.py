@@ -13,6 +13,7 @@ from nbgrader.preprocessors import ClearMarkScheme, ClearSolutions, InstantiateT
 from traitlets import default
 from traitlets.utils.importstring import import_item
 
+from bayescamp.authoring.lessons.exercise_cells import FORM_TAG
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, mentions, misplaced_secrets, secret_files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
@@ -40,7 +41,7 @@ class ClearAnswers(ClearSolutions):
         return super().preprocess(nb, resources)
 
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
-        if tagged(cell, "pencil"):
+        if tagged(cell, FORM_TAG):
             cell.source = self._form(cell.source)
         else:
             super().preprocess_cell(cell, resources, cell_index)
@@ -51,7 +52,7 @@ class ClearAnswers(ClearSolutions):
         return cell, resources
 
     def _form(self, source: str) -> str:
-        """In a pencil cell, `name = value  # remark` becomes `name = ...  # remark`: a form to fill in."""
+        """The solution as a form to fill in: `name = value  # remark` becomes `name = ...  # remark`."""
         lines, inside = [], False
         for line in source.split("\n"):
             if self.begin_solution_delimeter in line or self.end_solution_delimeter in line:

@@ -102,7 +102,7 @@ class Code:
 
         def rank(step: Step) -> tuple[int, ...]:
             one = step.statement
-            is_value = bool(spec and not spec.pencil and one.kind == "data")  # such as `priors = priors(labels)`
+            is_value = bool(spec and spec.is_callable and one.kind == "data")  # such as `priors = priors(labels)`
             is_half = one.is_open and one.text.startswith("def ") and not re.search(r"\b(return|yield)\b", one.text)
             fits = one.kind != "broken" and (not is_value or step.piece.place == place)
             is_in_place = stands_at(step.piece, place) or bool(spec and f'check("{spec.name}")' in step.piece.source)

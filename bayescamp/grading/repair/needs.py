@@ -71,7 +71,7 @@ class _Search:
         later = [one for one in self.code.binders_of(name) if definition.order < one.order < self.check and one.is_live]
         if not spec:  # the lesson itself may, in a plain notebook
             found += [one for one in later if one.is_given and not one.is_blank]
-        if not spec or not spec.pencil:  # as in `sigmoid = np.vectorize(sigmoid)`
+        if not spec or spec.is_callable:  # as in `sigmoid = np.vectorize(sigmoid)`
             self.callables |= {name} if definition.statement.kind == "function" else set()
             found += [one for one in later if one.statement.kind == "data" and stands_at(one.piece, place)]
         return found

@@ -27,7 +27,7 @@ from bayescamp.grading.confinement.grants import readable_paths
 from bayescamp.grading.limits import OUT_OF_MEMORY
 from bayescamp.grading.student.shell import Shell, make_shell
 from course_lib.checking import notebook
-from course_lib.checking.calling import answer
+from course_lib.checking.kinds import answer
 from course_lib.checking.plain import Json
 
 

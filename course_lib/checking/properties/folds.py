@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from course_lib.checking.compare import SHAPE, TYPE, Flaw, Tolerance, is_number, kind_of
-from course_lib.checking.plain import show
+from course_lib.checking.plain import as_typed
 
 _NEVER_BY_CHANCE = 10**12  # with this many possible splits, a shuffle does not land on one of the six unshuffled ones
 
@@ -16,14 +16,16 @@ def fair_split(arguments: dict[str, Any], expected: Any, received: Any, toleranc
     texts, n_dev, n_test = arguments["texts"], arguments["n_dev"], arguments["n_test"]
     sizes = [len(texts) - n_dev - n_test, n_dev, n_test]
     flaw = _not_lists(received, 3, "part") or _split_flaw(texts, arguments["labels"], sizes, received)
-    wanted = f"any shuffled split into lists of {sizes[0]}, {n_dev} and {n_test} pairs, such as {show(expected, 200)}"
+    wanted = (
+        f"any shuffled split into lists of {sizes[0]}, {n_dev} and {n_test} pairs, such as {as_typed(expected, 200)}"
+    )
     return flaw and flaw._replace(expected=wanted)
 
 
 def even_folds(arguments: dict[str, Any], expected: Any, received: Any, tolerance: Tolerance) -> Flaw | None:
     """`k` folds that hold each of `rows` once, and differ in size by at most one."""
     flaw = _not_folds(arguments["rows"], arguments["k"], received) or _uneven_sizes(received)
-    return flaw and flaw._replace(expected=f"any folds that keep the rules, such as {show(expected)}")
+    return flaw and flaw._replace(expected=f"any folds that keep the rules, such as {as_typed(expected)}")
 
 
 def even_classes(arguments: dict[str, Any], expected: Any, received: Any, tolerance: Tolerance) -> Flaw | None:
@@ -31,7 +33,7 @@ def even_classes(arguments: dict[str, Any], expected: Any, received: Any, tolera
     labels = arguments["labels"]
     flaw = _not_folds(range(len(labels)), arguments["k"], received)
     flaw = flaw or _uneven_classes(labels, received) or _uneven_sizes(received)
-    return flaw and flaw._replace(expected=f"any folds that keep the rules, such as {show(expected)}")
+    return flaw and flaw._replace(expected=f"any folds that keep the rules, such as {as_typed(expected)}")
 
 
 def _not_lists(received: Any, n: int, what: str) -> Flaw | None:
@@ -47,10 +49,10 @@ def _not_once_each(wanted: Iterable[Any], found: list[Any], what: str) -> Flaw |
     times = Counter(found)
     for item in wanted:
         if times[item] > 1:
-            return Flaw(f"The {what} {show(item)} appears {times[item]} times.", "repeated")
+            return Flaw(f"The {what} {as_typed(item)} appears {times[item]} times.", "repeated")
     for item in wanted:
         if not times[item]:
-            return Flaw(f"The {what} {show(item)} appears nowhere.", "left out")
+            return Flaw(f"The {what} {as_typed(item)} appears nowhere.", "left out")
     return None
 
 
@@ -58,10 +60,12 @@ def _split_flaw(texts: list[str], labels: list[str], sizes: list[int], parts: An
     pairs = [pair for part in parts for pair in part]
     for pair in pairs:
         if not isinstance(pair, list | tuple) or len(pair) != 2 or pair[0] not in texts:
-            return Flaw(f"Each item should be a pair, (text, label), not {show(pair, 80)}.", "not pairs")
+            return Flaw(f"Each item should be a pair, (text, label), not {as_typed(pair, 80)}.", "not pairs")
     for text, label in pairs:
         if label != (own := labels[texts.index(text)]):
-            return Flaw(f"The label of {show(text)} is {show(own)}, not {show(label, 80)}.", "label changed")
+            return Flaw(
+                f"The label of {as_typed(text)} is {as_typed(own)}, not {as_typed(label, 80)}.", "label changed"
+            )
     if flaw := _not_once_each(texts, [text for text, _ in pairs], "text"):
         return flaw
     if (found := [len(part) for part in parts]) != sizes:
@@ -80,7 +84,9 @@ def _not_folds(rows: Any, k: int, folds: Any) -> Flaw | None:
     found = [row for fold in folds for row in fold]
     for row in found:
         if not is_number(row) or isinstance(row, bool) or row not in rows:
-            return Flaw(f"{show(row, 80)} is not one of the row numbers.", "not a row" if is_number(row) else "no rows")
+            return Flaw(
+                f"{as_typed(row, 80)} is not one of the row numbers.", "not a row" if is_number(row) else "no rows"
+            )
     return _not_once_each(rows, found, "row")
 
 
@@ -95,5 +101,5 @@ def _uneven_classes(labels: list[str], folds: Any) -> Flaw | None:
     for label in sorted(set(labels)):
         counts = [sum(labels[int(row)] == label for row in fold) for fold in folds]
         if max(counts) - min(counts) > 1:
-            return Flaw(f"The folds' counts of {show(label)} are {counts}: more than one apart.", "uneven classes")
+            return Flaw(f"The folds' counts of {as_typed(label)} are {counts}: more than one apart.", "uneven classes")
     return None

@@ -1,26 +1,76 @@
-"""Pencil answers. The check file holds digests, so opening it does not show them (guessing would still find them)."""
+"""Values to work out by hand: the student's variables are read, and compared with the right values' digests.
+
+The check file holds only digests, so opening it does not show the answers (guessing would still find them).
+"""
 
 import hashlib
 import math
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Mapping
 
 from course_lib.checking.compare import is_number
-from course_lib.checking.diagnoses import Diagnosis
-from course_lib.checking.spec import Case, Spec
+from course_lib.checking.plain import Json, Plain, as_typed, decode_answer, encode_answer
+from course_lib.checking.spec import Case, Spec, StandIn
+from course_lib.checking.verdict import Diagnosis, Verdict, behaviour_of, unwritten
 
 FIGURES = 3
+
+
+class PencilSpec(Spec):
+    """Each case is one variable to fill in, and a group of its own."""
+
+    kind = "pencil"
+    is_named_in_file = False
+    is_callable = False
+
+    @property
+    def answer_names(self) -> list[str]:
+        return self.groups
+
+    def to_json(self) -> Json:
+        return super().to_json() | {"pencil": True}
+
+    @classmethod
+    def is_stored_as(cls, entry: Json) -> bool:
+        return entry["pencil"]
+
+    def examine(self, ask: StandIn) -> Verdict:
+        values = {name: decode_answer(value) for name, value in ask({"variables": self.groups})["variables"].items()}
+        if not values:
+            return unwritten(self, "Replace each `...` with your answer, run that cell, then this one.")
+        groups = {
+            case.group: matches(case.group, values.get(case.group), case.expected["right"]) for case in self.cases
+        }
+        if all(groups.values()):
+            return Verdict(self.name, "passed", groups, "Every value is right.")
+        wrong = [case for case in self.cases if case.group in values and not groups[case.group]]
+        if not wrong:
+            blank = ", ".join(f"`{name}`" for name in self.groups if name not in values)
+            summary = f"Right so far. Still to fill in: {blank}."
+            return Verdict(self.name, "failed", groups, summary, mistake="left blank")
+        first = wrong[0].group
+        summary = f"{sum(groups.values())} of {len(groups)} values are right. Start with `{first}`."
+        evidence, behaviour = (
+            {"You wrote": f"{first} = {as_typed(values[first])}"},
+            behaviour_of([first, values[first]]),
+        )
+        verdict = Verdict(self.name, "failed", groups, summary, evidence, behaviour=behaviour)
+        return verdict.explained_by(_hint_for(self, wrong, values))
+
+    @staticmethod
+    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+        written = [name for name in request["variables"] if namespace.get(name, ...) is not ...]
+        return {"variables": {name: encode_answer(namespace[name]) for name in written}}
 
 
 def _digest(variable: str, form: str) -> str:
     return hashlib.sha256(f"{variable}={form}".encode(errors="replace")).hexdigest()[:12]
 
 
-def _rounded(number: Any, figures: int) -> str:
+def _rounded(number: Plain, figures: int) -> str:
     return f"{float(number) + 0.0:.{figures - 1}e}"
 
 
-def digests(variable: str, value: Any, figures: int = FIGURES) -> list[str]:
+def digests(variable: str, value: Plain, figures: int = FIGURES) -> list[str]:
     """The digests of what may be written for `value`: a count exactly, another number rounded either way."""
     if isinstance(value, str):
         forms = {value.strip().casefold()}
@@ -31,7 +81,7 @@ def digests(variable: str, value: Any, figures: int = FIGURES) -> list[str]:
     return sorted(_digest(variable, form) for form in forms)
 
 
-def matches(variable: str, received: Any, accepted: list[str], figures: int = FIGURES) -> bool:
+def matches(variable: str, received: Plain, accepted: list[str], figures: int = FIGURES) -> bool:
     if isinstance(received, str):
         forms = [received.strip().casefold()]
     elif is_number(received) and abs(received) < 1e300:
@@ -50,7 +100,7 @@ _SLIPS: list[tuple[str, Callable[[float], float], str]] = [
 ]
 
 
-def diagnose(spec: Spec, wrong: list[Case], values: dict[str, Any]) -> Diagnosis | None:
+def _hint_for(spec: Spec, wrong: list[Case], values: dict[str, Plain]) -> Diagnosis | None:
     """A hint for the first wrong blank, from the known mistake that explains it and most of the others."""
     variable, expected = wrong[0].group, wrong[0].expected
     received = values[variable]

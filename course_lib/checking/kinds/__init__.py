@@ -1,0 +1,19 @@
+"""The kinds of exercise, as they are asked and judged. No code outside a kind's class asks which kind it has.
+
+A new kind is a subclass of `Spec` in a module here, added to `KINDS`, with its partner in `bayescamp.authoring.kinds`.
+"""
+
+from collections.abc import Mapping
+
+from course_lib.checking.kinds.function_spec import FunctionSpec
+from course_lib.checking.kinds.open_spec import OpenSpec
+from course_lib.checking.kinds.pencil_spec import PencilSpec
+from course_lib.checking.plain import Json
+from course_lib.checking.spec import Spec
+
+KINDS: dict[str, type[Spec]] = {spec.kind: spec for spec in (FunctionSpec, PencilSpec, OpenSpec)}
+
+
+def answer(namespace: Mapping[str, object], request: Json) -> Json:
+    """The stand-in that sits beside the student's code. A grader in another process reaches it through a pipe."""
+    return KINDS[request["kind"]].reply(namespace, request)

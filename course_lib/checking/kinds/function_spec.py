@@ -1,0 +1,95 @@
+"""A function to write: it is called on each case, and its results are compared with the expected ones."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Mapping
+
+from course_lib.checking.calling import Answer, LibraryWatch, call_once, with_function
+from course_lib.checking.diagnoses import diagnose
+from course_lib.checking.plain import Json, as_typed, decode_argument
+from course_lib.checking.reach import all_names, global_names
+from course_lib.checking.spec import Spec, StandIn
+from course_lib.checking.trial import Call, Trial
+from course_lib.checking.verdict import Verdict, behaviour_of, verdict_without_results
+
+
+class FunctionSpec(Spec):
+    """Each case holds the arguments of one call and its expected value."""
+
+    kind = "function"
+    is_named_in_file = False
+
+    @classmethod
+    def is_stored_as(cls, entry: Json) -> bool:
+        return not (entry["pencil"] or "challenge" in entry or "kind" in entry)
+
+    def examine(self, ask: StandIn) -> Verdict:
+        # The first case is asked again at the end, which shows up a function that remembers earlier calls.
+        calls = [case.arguments for case in self.cases]
+        reply = ask({"name": self.name, "calls": calls + calls[:1], "helpers": self.helpers})
+        return verdict_without_results(self, reply) or _verdict_on(Trial(self, reply))
+
+    @staticmethod
+    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+        def make_calls(function: Answer) -> Json:
+            results = [call_once(function, call, LibraryWatch(request["helpers"])) for call in request["calls"]]
+            return {"results": results} | _observations(function)
+
+        return with_function(namespace, request["name"], make_calls)
+
+
+def _verdict_on(trial: Trial) -> Verdict:
+    spec = trial.spec
+    failed = {call.case.group for call in trial.failures}
+    groups = {group: group not in failed for group in spec.groups}
+    if not failed:
+        return Verdict(spec.name, "passed", groups, f"All {len(trial.calls)} cases are right.")
+    if all(groups.values()):  # only an example fails, and a failing answer never gets full points
+        groups[spec.groups[0]] = False
+    failures = [(call.index, call.result.get("error") or call.received) for call in trial.failures]
+    summary = f"{len(trial.failures)} of {len(trial.calls)} cases fail. Here is the simplest."
+    verdict = Verdict(
+        spec.name, "failed", groups, summary, _evidence(spec, trial.failures[0]), behaviour=behaviour_of(failures)
+    )
+    return verdict.explained_by(diagnose(trial))
+
+
+def _evidence(spec: Spec, call: Call) -> dict[str, str]:
+    """The rows of the card: the failing call as a student would type it, and what came of it."""
+    result, flaw = call.result, call.flaw
+    parts = [f"{name}={as_typed(decode_argument(value))}" for name, value in zip(spec.parameters, call.case.arguments)]
+    text = f"{spec.name}({', '.join(parts)})"
+    if len(text) > 90 and len(parts) > 1:
+        text = f"{spec.name}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+    listed = spec.accept == "general.one_of"
+    expected = " or ".join(map(as_typed, call.case.value)) if listed else as_typed(call.case.value)
+    rows = {"Call": text, "Expected": (flaw and flaw.expected) or expected}
+    if "error" in result:
+        rows |= {"Raised": f"{result['error']}: {result['message']}", "At": result["line"]}
+    else:
+        rows |= {"Received": as_typed(call.received), "Look at": flaw.text if flaw else ""}
+    rows["Printed"] = result.get("printed", "").rstrip()
+    return {label: row for label, row in rows.items() if row}
+
+
+def _observations(function: Answer) -> Json:
+    """What the function's code shows, whatever it returned. It only ever chooses a hint, never a score."""
+    if not inspect.isfunction(function):
+        return {}
+    code, notebook = function.__code__, function.__globals__
+    data = (list, dict, set, tuple, str, int, float)
+    return {
+        "parameters": list(code.co_varnames[: code.co_argcount]),
+        "globals": sorted(name for name in global_names(code) if isinstance(notebook.get(name), data)),
+        "draws": bool({"random", "default_rng"} & all_names(code)),
+        "returns_in_loop": _returns_in_loop(function),
+    }
+
+
+def _returns_in_loop(function: Answer) -> bool:
+    try:
+        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    except (OSError, SyntaxError):
+        return False
+    return any(isinstance(node, ast.For) and isinstance(node.body[-1], ast.Return) for node in ast.walk(tree))

@@ -10,7 +10,6 @@ import typer
 
 from bayescamp.cli.common import console
 from bayescamp.course import Course
-from bayescamp.errors import CourseError
 
 
 def lab(
@@ -26,22 +25,15 @@ def lab(
     """
     from jupyterlab.labapp import LabApp
 
-    from bayescamp.authoring.workspace import fill_workspace
+    from bayescamp.authoring.workspace import fill_workspace, nearest_course
 
     options = list(context.args)
     if str(folder).startswith("-"):
         folder, options = Path("work"), [str(folder), *options]
-    first = fill_workspace(Course.find(source) if source else _nearest_course(), folder)
+    first = fill_workspace(Course.find(source) if source else nearest_course(), folder)
     console.print(f"Your notebooks are in {folder}. Press Ctrl-C twice here to stop JupyterLab.")
     if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
         options.append("--allow-root")
     os.chdir(folder)
     sys.argv = ["jupyter-lab"]
     LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}", *options])
-
-
-def _nearest_course() -> Course:
-    try:
-        return Course.find(Path.cwd())
-    except CourseError:
-        return Course.stock()

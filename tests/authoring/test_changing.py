@@ -9,7 +9,7 @@ from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, s
 from bayescamp import files
 from bayescamp.authoring.lessons import run_solutions
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.gradebook import gradebook, lessons
+from bayescamp.term import building
 
 NEW = "01_renamed"
 
@@ -144,7 +144,7 @@ def test_twin_names_are_found_in_lessons_that_are_not_being_built(toy):
 
 
 def test_build_writes_the_gradebook_under_the_lock(toy, monkeypatch):
-    events, sole_writer = [], gradebook.sole_writer
+    events, sole_writer = [], building.sole_writer
 
     @contextmanager
     def watched(*arguments):
@@ -153,6 +153,6 @@ def test_build_writes_the_gradebook_under_the_lock(toy, monkeypatch):
             yield
             events.append("unlocked")
 
-    monkeypatch.setattr(gradebook, "sole_writer", watched)
-    monkeypatch.setattr(lessons, "register", lambda *_: events.append("registered"))
+    monkeypatch.setattr(building, "sole_writer", watched)
+    monkeypatch.setattr(building, "register", lambda *_: events.append("registered"))
     assert invoke(toy, "build")[0] == 0 and events == ["locked", "registered", "unlocked"]

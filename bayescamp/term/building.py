@@ -1,0 +1,90 @@
+"""`bayescamp build` and `release`: build a course's lessons, and keep the gradebook's copy of each in step."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from bayescamp import files
+from bayescamp.authoring.bundle import is_bundle, make_bundle
+from bayescamp.authoring.lessons import build_record, run_solutions
+from bayescamp.authoring.lessons.build import Lesson, orphans, refuse_twin_names
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.gradebook.folders import check_out
+from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.opening import has_gradebook, open_gradebook, sole_writer
+from bayescamp.term.listing import some
+from bayescamp.term.renaming import renamed_and_removed
+
+Say = Callable[[str], None]  # shows the instructor one line, as soon as it is known
+
+
+def build_lessons(
+    course: Course, wanted: list[str], say: Say, check: bool = False, execute: bool = False, prove_again: bool = True
+) -> None:
+    """Prove and write the wanted lessons, or all if none is named. With `check`, fail instead of writing."""
+    if check and execute:
+        raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
+    chosen = [Lesson.read(course, name) for name in dict.fromkeys(map(course.lesson, wanted or course.lessons))]
+    refuse_twin_names(chosen)
+    renamed, removed = renamed_and_removed(course, chosen)
+    if renamed:
+        raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
+    drifted: list[Path] = []
+    for lesson in chosen:
+        if prove_again or not build_record.is_proved(course, lesson.name):
+            lesson.prove()
+        changed = [*lesson.outdated(), *lesson.leftovers()]
+        if not check:
+            lesson.delete_leftovers()
+            lesson = _executed(lesson) if execute else lesson
+            changed += _store(lesson, say)
+        drifted += changed
+        mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
+        state = "up to date" if not changed else "out of date" if check else "written"
+        say(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
+        for note in lesson.notes():
+            say(f"  {note}")
+    for note in removed:
+        say(note)
+    if not wanted and (strays := orphans(course)):
+        raise CourseError(f"notebooks/{strays[0].name} has no lesson in solutions/. Delete it, or restore the lesson.")
+    if check and drifted:
+        paths = some([path.relative_to(course.root).as_posix() for path in drifted])
+        raise CourseError(
+            f"Out of date: {paths}. Run `bayescamp build`, and edit only solutions/ and autograde_tests/."
+        )
+
+
+def _executed(lesson: Lesson) -> Lesson:
+    lesson.write()  # The notebook's checks must be there before it runs.
+    run_solutions.execute(lesson.solution, lesson.path)
+    return replace(lesson)  # The copy reads the files beside it afresh, since the run may have written some.
+
+
+def _store(lesson: Lesson, say: Say) -> list[Path]:
+    """Write the lesson's files and return those that changed. A course that has no gradebook yet is not given one."""
+    course = lesson.course
+    if not has_gradebook(course):
+        written = lesson.write()
+    else:
+        waiting = partial(say, "Waiting for another bayescamp command in this course to finish.")
+        with sole_writer(course, waiting), open_gradebook(course) as gradebook:
+            written = lesson.write()
+            register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
+    build_record.remember_proof(course, lesson.name)
+    return written
+
+
+def release_lessons(course: Course, wanted: list[str], out: Path, say: Say) -> list[str]:
+    """Build the wanted lessons, or all if none is named, and write their bundle to `out`. Returns their names."""
+    names = sorted(set(map(course.lesson, wanted or course.lessons)))
+    check_out(course, out, ".zip")
+    if not names:
+        raise CourseError("This course has no lessons in solutions/ to release.")
+    if out.is_file() and not is_bundle(out):
+        raise CourseError(f"{out} exists and is not a bundle. Choose another name.")
+    build_lessons(course, names, say, prove_again=False)
+    files.update(out, make_bundle([Lesson.read(course, name) for name in names]))
+    return names

@@ -1,5 +1,6 @@
 """IPython's own shell, without a kernel: it runs a cell and returns its outputs in the notebook's format."""
 
+import ast
 import base64
 import inspect
 import io
@@ -8,7 +9,8 @@ import re
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from types import CodeType
 from typing import Any
 
 from IPython.core.displayhook import DisplayHook
@@ -103,11 +105,31 @@ class Shell(InteractiveShell):
             self.ast_node_interactivity = "last_expr"
             self.ast_transformers.clear()
             self.input_transformers_post.clear()
-        result = InteractiveShell.run_cell(self, source, store_history=True)
-        error = result.error_before_exec if result.error_before_exec is not None else result.error_in_exec
+        if code := self._without_display(source):
+            error = self._execute(code)
+        else:
+            result = InteractiveShell.run_cell(self, source, store_history=True)
+            error = result.error_before_exec if result.error_before_exec is not None else result.error_in_exec
         if isinstance(error, MemoryError):
             raise error
         return self.outputs.items + ([] if error is None else [_error_output(error)])
+
+    def _without_display(self, source: str) -> CodeType | None:
+        """The code of plain Python that has no value to show. Most answers are that, and run faster without IPython."""
+        with suppress(SyntaxError, ValueError, RecursionError):
+            tree = self.compile.ast_parse(source)
+            if not any(isinstance(statement, ast.Expr) for statement in tree.body):
+                return self.compile(tree, self.compile.cache(source), "exec")
+        return None
+
+    def _execute(self, code: CodeType) -> BaseException | None:
+        try:
+            exec(code, self.user_ns)
+        except BaseException as error:
+            return error
+        finally:
+            self.events.trigger("post_execute")  # this is what shows a figure
+        return None
 
     @contextmanager
     def keeping(self, names: list[str]) -> Iterator[None]:
@@ -122,7 +144,7 @@ class Shell(InteractiveShell):
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """`run` reports the error itself, at a small part of the cost of IPython's traceback."""
 
-    showsyntaxerror = showindentationerror = showtraceback
+    showsyntaxerror = showindentationerror = _format_exception_for_storage = showtraceback
 
     def enable_gui(self, gui: Any = None) -> None:
         pass

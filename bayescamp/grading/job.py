@@ -56,7 +56,7 @@ def _grade(plan: Plan, submission: Submission) -> Result:
             if scores[name] is None and name in run.verdicts:
                 run.incidents.append(f"The test {name} gave more than its points, so it awaits your mark.")
     return Result(
-        notebook=json.dumps(notebook, indent=1, ensure_ascii=False) + "\n",
+        notebook=json.dumps(notebook, ensure_ascii=False) + "\n",
         scores=scores,
         blank=blank,
         answers=answers,

@@ -14,6 +14,10 @@ def error_output(name: str, message: str, lines: list[str] | None = None) -> Jso
     return {"output_type": "error", "ename": name, "evalue": message, "traceback": lines or [f"{name}: {message}"]}
 
 
+def errors_in(outputs: list[Json]) -> list[str]:
+    return [f"{one['ename']}: {one['evalue']}".removesuffix(": ") for one in outputs if one["output_type"] == "error"]
+
+
 def result_output(text: str) -> Json:
     return {"output_type": "execute_result", "data": {"text/plain": text}, "metadata": {}, "execution_count": None}
 

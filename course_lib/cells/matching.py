@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any
 
 from course_lib.cells.reading import Piece
@@ -23,7 +24,9 @@ class Blank:
     handout: list[str]  # the source of each as students got it
 
 
+@lru_cache(maxsize=500)
 def squeezed(source: str) -> str:
+    """Without any white space, so that cells which differ only in that are equal."""
     return "".join(source.split())
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 AnyCell = Mapping[str, Any]
 
+_ROLES = ("solution", "grade", "locked", "task")
 _AWARD = re.compile(r"""^award\(["'](\w+)["']\)\s*$""", re.MULTILINE)
 
 
@@ -19,9 +20,8 @@ def is_test(cell: AnyCell) -> bool:
 
 
 def grade_id(cell: AnyCell) -> str | None:
-    if any(role(cell, name) for name in ("solution", "grade", "locked", "task")):
-        return cell["metadata"]["nbgrader"].get("grade_id")
-    return None
+    settings = cell["metadata"].get("nbgrader")
+    return settings.get("grade_id") if settings and any(map(settings.get, _ROLES)) else None
 
 
 def tagged(cell: AnyCell, tag: str) -> bool:

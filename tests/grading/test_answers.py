@@ -7,8 +7,8 @@ import pytest
 from nbformat import v4
 from support.courses import FULL, RIGHT_SHARES, TOY, WRONG_SHARES, position, with_cell
 
-from bayescamp.grading import statements
 from bayescamp.notebook_files import notebook_text
+from course_lib.cells import statements
 
 LOST = FULL | {"shares": 0}
 WITH_HELPER = "def shares(labels):\n    return {c: share(c, labels) for c in labels}\n"

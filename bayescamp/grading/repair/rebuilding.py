@@ -1,6 +1,5 @@
 """Make today's lesson out of the matched cells: its cells in its order, with the student's answers and own cells."""
 
-import copy
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -159,7 +158,7 @@ def _as_code(piece: Piece) -> str:
 def _cell(piece: Piece, plan: Plan, number: int) -> Cell:
     """A well-formed cell, with the lesson's metadata and none of the student's."""
     original = plan.master[piece.place] if piece.place is not None else None
-    metadata = copy.deepcopy(original["metadata"]) if original else {"tags": ["explore"]} if piece.explores else {}
+    metadata = original["metadata"] if original else {"tags": ["explore"]} if piece.explores else {}
     cell: Cell = {"cell_type": piece.kind, "id": f"cell-{number}", "metadata": metadata, "source": piece.source}
     if piece.kind == "code":
         cell |= {"execution_count": None, "outputs": clean_outputs(piece.outputs) if tagged(cell, "explore") else []}

@@ -117,8 +117,8 @@ class Shell(InteractiveShell):
     def _without_display(self, source: str) -> CodeType | None:
         """The code of plain Python that has no value to show. Most answers are that, and run faster without IPython."""
         with suppress(SyntaxError, ValueError, RecursionError):
-            tree = self.compile.ast_parse(source)
-            if not any(isinstance(statement, ast.Expr) for statement in tree.body):
+            tree: Any = ast.parse(source)
+            if not any(isinstance(one, ast.Expr) for one in tree.body):
                 return self.compile(tree, self.compile.cache(source), "exec")
         return None
 

@@ -2,8 +2,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+TOOLS := .venv/.tools
 # The pinned versions have no wheels for a later Python, which gets the newest of each package instead.
 PINS = $(shell $(PYTHON) -c 'import sys; print("--constraint constraints.txt" * (sys.version_info < (3, 15)))')
+# uv installs several times faster than pip, but does not read pip's settings, so it is told of any mirror there.
+MIRROR = $(shell $(BIN)/pip config list | sed -n "s/^[^=]*\.index-url=/--default-index /p" | head -n 1)
+UV = $(BIN)/pip install --quiet $(PINS) uv && UV_SYSTEM_CERTS=1 $(BIN)/uv pip install --quiet --python .venv $(MIRROR) $(PINS)
+PIP = echo "Trying pip instead, which takes a minute or two." && $(BIN)/pip install --quiet --prefer-binary $(PINS)
+# uv leaves it to Python to compile each module as it is first used, and that must be kept.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo lab test lint build benchmarks
 
@@ -13,10 +20,10 @@ demo: $(READY)  ## grade a sample class, in demo/
 lab: $(READY)  ## open the first lesson, in work/
 	$(BIN)/bayescamp lab work
 
-test: $(READY)  ## the tests, the doctests, and the solutions under nbval
+test: $(TOOLS)  ## the tests, the doctests, and the solutions under nbval
 	$(BIN)/pytest -n 2
 
-lint: $(READY)
+lint: $(TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -24,16 +31,25 @@ lint: $(READY)
 build: $(READY)  ## notebooks/ from solutions/
 	$(BIN)/bayescamp build
 
-benchmarks: $(READY)
+benchmarks: $(TOOLS)
 	$(BIN)/python benchmarks/lessons.py
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/published.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/accidents.py
+	$(BIN)/python benchmarks/commands.py
+	$(BIN)/python benchmarks/first_run.py
 
-$(READY): pyproject.toml constraints.txt
+$(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 11) else "Bayescamp needs Python 3.11 or newer. Name one: make PYTHON=python3.12")'
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	@echo "Installing into .venv. This takes a minute or two, once."
-	$(BIN)/pip install --quiet --prefer-binary $(PINS) --editable ".[dev]"
-	touch $@
+	$(PYTHON) -m venv .venv
+
+$(READY): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Bayescamp into .venv, once."
+	@($(UV) --editable .) || ($(PIP) --editable .)
+	@touch $@
+
+$(TOOLS): pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing Bayescamp and the developers' tools into .venv, once."
+	@($(UV) --compile-bytecode --editable ".[dev]") || ($(PIP) --editable ".[dev]")
+	@touch $@ $(READY)

@@ -9,6 +9,7 @@ from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, s
 from bayescamp import files
 from bayescamp.authoring.lessons import run_solutions
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.term import building
 
 NEW = "01_renamed"
@@ -73,14 +74,14 @@ def test_a_file_that_the_lesson_writes_as_it_runs_is_kept_and_handed_out(toy, mo
 
 
 def test_a_deadline_alone_holds_up_a_renamed_lesson_but_not_the_export_of_the_others(toy, tmp_path):
-    with gradebook.open_gradebook(toy) as book:
+    with open_gradebook(toy) as book:
         book.add_assignment("02_dropped", duedate="2027-03-08 12:00:00")
     submit(toy, "sample", solved(toy))
     grade(toy)
     assert invoke(toy, "export", "--out", tmp_path / "grades.csv")[0] == 0
 
     shutil.rmtree(toy.root / "submitted")
-    with gradebook.open_gradebook(toy) as book:
+    with open_gradebook(toy) as book:
         book.remove_submission(TOY, "sample")
         book.update_or_create_assignment(TOY, duedate="2027-03-01 12:00:00")
     rename(toy, TOY, NEW)

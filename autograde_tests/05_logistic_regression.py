@@ -3,9 +3,10 @@
 import math
 
 import numpy as np
+from scipy.special import log_expit
 
 from bayescamp import exercise, pencil
-from course_lib._log_loss import LogLoss, log_probabilities
+from course_lib import logistic_regression as library
 from course_lib.logistic_regression import LogisticRegression, nll_gradient
 
 TWO_REVIEWS = np.array([[3.0, 2.0], [0.0, 1.0]])
@@ -26,14 +27,6 @@ def _counts(rng, documents, words):
 
 def _labels(rng, n, classes=2):
     return np.array(rng.choices(range(classes), k=n))
-
-
-def _gradient_given(X, y, log_p):
-    """The library's gradient where the documents have these scores. Each gets a private feature that sets its own."""
-    padded = np.hstack([X, np.eye(len(X))])
-    parameters = np.vstack([np.zeros((X.shape[1], log_p.shape[1])), log_p, np.zeros(log_p.shape[1])])
-    _, gradient = LogLoss(padded, y, n_classes=max(2, log_p.shape[1]), l2=0)(parameters)
-    return gradient[: X.shape[1]], gradient[-1]
 
 
 # linear_scores
@@ -118,7 +111,7 @@ def bias_as_a_feature(X, weights, bias):
 
 @exercise(points=2, absolute=1e-12)
 def sigmoid(z):
-    return math.exp(log_probabilities(np.array([[z]]))[0, 1])
+    return float(library.sigmoid(z))
 
 
 for score in [0.0, 2.0, -2.0, -1000.0, 1000.0]:
@@ -195,7 +188,7 @@ def by_symmetry(z):
 
 @exercise(points=3, absolute=1e-12)
 def negative_log_likelihood(scores, y):
-    return LogLoss(scores[:, None], y, n_classes=2, l2=0)(np.array([[1.0], [0.0]]))[0]
+    return library.loss(log_expit(np.where(y == 1, scores, -scores)), weights=0, l2=0)
 
 
 negative_log_likelihood.example(np.array([0.0, 2.0]), np.array([1, 0]))
@@ -359,8 +352,7 @@ def bias_not_moved():
 
 @exercise(points=3)
 def loss_gradient(X, y, p):
-    weight_slopes, bias_slope = _gradient_given(X, y, np.log(p / (1 - p))[:, None])
-    return weight_slopes[:, 0], bias_slope[0]
+    return library.gradient(X, y, p, weights=0, l2=0)
 
 
 loss_gradient.example(TWO_REVIEWS, np.array([1, 0]), np.array([0.5, 0.1]))
@@ -441,10 +433,10 @@ def mean_of_the_rows(X, y, p):
 
 @exercise(points=3, helpers=[nll_gradient])
 def gradient_descent(X, y, weights, bias, rate, steps):
-    loss, parameters = LogLoss(X, y, n_classes=2, l2=0), np.append(weights, bias)[:, None]
     for _ in range(steps):
-        parameters = parameters - rate * loss(parameters)[1]
-    return parameters[:-1, 0], parameters[-1, 0]
+        slopes, bias_slope = nll_gradient(X, y, weights, bias)
+        weights, bias = library.step(weights, slopes, rate), library.step(bias, bias_slope, rate)
+    return weights, bias
 
 
 gradient_descent.example(np.array([[3.0, 2.0]]), np.array([1]), np.zeros(2), 0.0, 0.1, 1)
@@ -549,9 +541,9 @@ def as_one_vector(X, y, weights, bias, rate, steps):
 
 @exercise(points=2)
 def penalized_slopes(weight_slopes, bias_slope, weights, bias, l2):
-    X, y, parameters = np.zeros((1, len(weights))), np.array([1]), np.append(weights, bias)[:, None]
-    extra = LogLoss(X, y, 2, l2)(parameters)[1] - LogLoss(X, y, 2, 0)(parameters)[1]
-    return weight_slopes + extra[:-1, 0], bias_slope + extra[-1, 0]
+    # A document that is predicted perfectly adds nothing to the gradient, which leaves the penalty's slopes.
+    extra, bias_extra = library.gradient(np.zeros((1, len(weights))), np.ones(1), np.ones(1), weights, l2)
+    return weight_slopes + extra, bias_slope + bias_extra
 
 
 penalized_slopes.example(np.array([-0.5, 0.0]), 0.25, np.array([2.0, -4.0]), 1.0, 0.1)
@@ -624,7 +616,7 @@ def by_measuring_the_penalty(weight_slopes, bias_slope, weights, bias, l2):
 
 @exercise(points=3, absolute=1e-12)
 def softmax(scores):
-    return np.exp(log_probabilities(scores))
+    return library.softmax(scores)
 
 
 softmax.example(np.array([[0.0, 0.0, 1.0], [2.0, 2.0, 2.0]]))
@@ -716,7 +708,7 @@ def in_plain_python(scores):
 
 @exercise(points=3)
 def softmax_gradient(X, y, P):
-    return _gradient_given(X, y, np.log(P))
+    return library.gradient(X, np.eye(P.shape[1])[y], P, weights=0, l2=0)
 
 
 softmax_gradient.example(np.array([[3.0, 2.0]]), np.array([2]), np.array([[0.2, 0.3, 0.5]]))

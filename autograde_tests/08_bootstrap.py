@@ -10,18 +10,13 @@ from bayescamp import exercise, pencil
 from course_lib.checking.properties.pairing import paired_gaps, swapped_within_pairs
 from course_lib.checking.properties.resampling import drawn_with_replacement
 from course_lib.metrics import accuracy
-from course_lib.significance import _compare, _middle
+from course_lib.significance import bootstrap_p_value, percentile_interval
 
 from ._cases import THREE_CLASSES, TWO_CLASSES
 
 
 def _accuracy_at(right, positions):
     return accuracy([1] * len(positions), [right[i] for i in positions])
-
-
-def _comparison(deltas, delta):
-    """The library's verdict on these gaps, as if B had scored 1 every time."""
-    return _compare([1 + delta, 1], np.array([np.add(deltas, 1), np.ones(len(deltas))]), level=0.95, strict=False)
 
 
 def _some_resamples(rng, n, times):
@@ -123,7 +118,7 @@ def sorted_choices(n, times, rng):
 
 @exercise(points=3, absolute=1e-12)
 def accuracy_interval(right, resamples, level):
-    return _middle(np.array([_accuracy_at(right, positions) for positions in resamples]), level)
+    return percentile_interval(np.array([_accuracy_at(right, positions) for positions in resamples]), level)
 
 
 _FIVE_RESAMPLES = [[0, 1, 1, 2], [3, 3, 3, 3], [0, 0, 3, 3], [0, 1, 2, 3], [3, 2, 3, 3]]
@@ -299,8 +294,8 @@ _TEN_GAPS = [0.05, 0.10, -0.05, 0.05, 0.15, 0.05, 0.0, 0.05, 0.10, 0.05]
 
 @pencil(points=1)
 def two_delta_by_hand():
-    result = _comparison(_TEN_GAPS, 17 / 20 - 16 / 20)
-    return dict(gap_to_reach=2 * result.delta, p_by_hand=result.p_value)
+    delta = 17 / 20 - 16 / 20
+    return dict(gap_to_reach=2 * delta, p_by_hand=bootstrap_p_value(np.array(_TEN_GAPS), delta))
 
 
 @two_delta_by_hand.mistake
@@ -332,7 +327,7 @@ def gap_in_items():
 
 @exercise(points=2)
 def bootstrap_p_value(deltas, delta):
-    return _comparison(deltas, delta).p_value
+    return bootstrap_p_value(np.array(deltas), delta)
 
 
 bootstrap_p_value.example([0.0, 0.25, 0.5, 0.75, 0.25], 0.25)
@@ -424,7 +419,7 @@ def by_rounding(deltas, delta):
 
 @exercise(points=2)
 def share_of_wins(deltas):
-    return _comparison(deltas, 0).win_share
+    return float(np.mean(np.array(deltas) > 1e-12))  # a smaller gap is a tie, but for rounding
 
 
 share_of_wins.example([0.2, 0.0, -0.1, 0.1, 0.3])

@@ -6,8 +6,7 @@ import numpy as np
 
 from bayescamp import exercise, pencil
 from course_lib import metrics
-from course_lib._label_sets import as_labels_or_sets, to_sets, to_tables
-from course_lib.one_vs_rest import best_threshold
+from course_lib.one_vs_rest import best_threshold, chosen_labels, has_label
 
 TOPICS = ["art", "food", "money", "sport", "travel"]
 
@@ -60,8 +59,7 @@ def f1_of_flags(gold, said):
 
 @exercise(points=2)
 def yes_no_targets(label_sets, classes):
-    _, (table,) = to_tables(as_labels_or_sets(label_sets), classes=classes)
-    return dict(zip(classes, table.T.astype(int).tolist()))
+    return {label: has_label(label_sets, label) for label in classes}
 
 
 yes_no_targets.example([{"food"}, {"sport"}, {"food", "sport"}], ["food", "sport"])
@@ -221,7 +219,7 @@ def with_a_dict(scores, classes):
 
 @exercise(points=2)
 def independent_decisions(scores, classes, thresholds):
-    return list(map(set, to_sets(np.array(scores) >= thresholds, classes)))
+    return [set(chosen_labels(row, thresholds, classes)) for row in scores]
 
 
 independent_decisions.example([[0.4, 1.5, -2.0], [-3.0, -1.2, -0.7]], ["art", "food", "sport"], [0, 0, 0])

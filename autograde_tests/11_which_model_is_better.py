@@ -7,10 +7,9 @@ from fractions import Fraction
 import numpy as np
 
 from bayescamp import challenge, exercise, pencil
-from course_lib._held_out import majority_label
 from course_lib.metrics import accuracy
-from course_lib.significance import _compare, _middle
-from course_lib.study import holm
+from course_lib.significance import bootstrap_p_value, percentile_interval
+from course_lib.study import holm, majority_label
 
 from ._cases import THREE_CLASSES, some_tokens
 
@@ -95,8 +94,7 @@ def first_of_the_modes(train_labels, test_texts):
 
 
 def _one_sided(deltas, delta):
-    """The library's 2δ rule on these gaps, as if B had scored 1 every time."""
-    return _compare([1 + delta, 1], np.array([np.add(deltas, 1), np.ones(len(deltas))]), 0.95, strict=False).p_value
+    return bootstrap_p_value(np.array(deltas), delta)
 
 
 def _two_sided(deltas, delta):
@@ -152,7 +150,7 @@ def results_table(right, reference, resamples):
     table = {}
     for name, marks in right.items():
         own, gaps = scores(marks), scores(marks) - scores(right[reference])
-        low, high = _middle(own[1:], 0.95)
+        low, high = percentile_interval(own[1:], 0.95)
         table[name] = dict(score=own[0], low=low, high=high, gap=gaps[0], p=_two_sided(gaps[1:], gaps[0]))
     return table
 

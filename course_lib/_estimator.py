@@ -1,5 +1,6 @@
 """What scikit-learn expects of an estimator, without importing scikit-learn until it asks."""
 
+import copy
 import inspect
 from typing import Any, Self
 
@@ -88,3 +89,15 @@ class Classifier(Estimator):
         tags.target_tags.required = True
         tags.input_tags.sparse = True
         return tags
+
+
+def fresh(estimator: Any, name: str, *methods: str) -> Any:
+    """Return a copy with the same settings, once sure that it has the methods named."""
+    if isinstance(estimator, type):
+        raise TypeError(f"{name} must be an object, not a class. Add brackets: {estimator.__name__}().")
+    for method in methods:
+        if not hasattr(estimator, method):
+            raise TypeError(f"{name} must have a {method} method, and {estimator!r:.40} has none.")
+    if isinstance(estimator, Estimator):
+        return type(estimator)(**estimator.get_params(deep=False))
+    return estimator.__sklearn_clone__() if hasattr(estimator, "__sklearn_clone__") else copy.deepcopy(estimator)

@@ -1,15 +1,34 @@
-"""Which texts each model of a study learns from, and what it predicts for the others."""
+"""The rounds of a study: which texts each model learns from, what it predicts, and what is doubtful about the data."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 
-from course_lib._folds import Pairs, as_steps, fold_features, fresh, given_folds
+from course_lib._estimator import fresh
+from course_lib._fast.folds import fold_features
 from course_lib._inputs import as_labels, check_one_label_each, check_whole_number, iter_texts, repeat_key
-from course_lib.validation import stratified_folds
+from course_lib._inputs.folds import Pairs, as_steps, given_folds
+from course_lib.text import tokenize
+from course_lib.validation import fit_and_predict, stratified_folds
 
 BASELINE = "majority baseline"
+# Scripts that put no spaces between words, by the first word of their characters' Unicode names.
+_WITHOUT_SPACES = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
+
+
+# `study` exports this. It must stay importable from here too, because courses made by earlier releases have their own
+# copies of lesson 11's declarations, which import it from this module.
+def majority_label(labels: Any) -> Any:
+    """Return the commonest label, which the baseline predicts for every text. A tie goes to the first in sorted order.
+
+    >>> majority_label(["spam", "ham", "spam"])
+    'spam'
+    """
+    classes, counts = np.unique(labels, return_counts=True)
+    return classes[counts.argmax()].item()
 
 
 def check_models(models: Any) -> None:
@@ -66,12 +85,6 @@ def predict_parts(
     return {name: np.array(column) for name, column in predicted.items()}
 
 
-def majority_label(labels: Any) -> Any:
-    """Return the commonest label. A tie goes to the first in sorted order."""
-    classes, counts = np.unique(labels, return_counts=True)
-    return classes[counts.argmax()].item()
-
-
 def _predict(name: str, model: Any, X_train: Any, labels: np.ndarray, X_test: Any, n: int) -> list[Any]:
     try:
         if _is_function(model):
@@ -95,6 +108,56 @@ def _predict(name: str, model: Any, X_train: Any, labels: np.ndarray, X_test: An
     return predicted
 
 
+def doubts(
+    models: Mapping[str, Any], data: Any, test: Any, folds: int | None, features: Any, seed: int
+) -> Iterator[str]:
+    """Yield a warning for each fault in the data that the table of results would not show."""
+    texts, labels, parts = training_and_test(data, test, folds, seed)
+    if test is None and folds is None and hasattr(data, "dev"):
+        data, test = data.train, data.test
+    given = len(data.texts) + (0 if test is None else len(test.texts))
+    if (repeats := given - sum(map(len, parts[0]))) > 0:
+        yield (
+            f"Left out {repeats:,} of the {given:,} texts as repeats of others, so that no model is scored on a text "
+            "that it learned from."
+        )
+    sizes = Counter(labels.tolist())
+    if len(sizes) > 2 and (alone := sum(size == 1 for size in sizes.values())) > len(texts) / 2:
+        yield (
+            f"{alone:,} of the {len(texts):,} texts are each a class of their own, which no model can learn. Check "
+            "that the labels are not ids, and that the texts and the labels have not changed places."
+        )
+    sample = texts[:: max(1, len(texts) // 200)]
+    if sum(map(_lacks_spaces, sample)) > len(sample) / 2 and any(
+        _counts_words(one, features) for one in models.values()
+    ):
+        yield (
+            "Most texts are in a script without spaces, so a whole text or clause is taken for one token. Count "
+            "characters instead: features=BagOfWords(tokenizer=character_ngrams), which is in course_lib.text."
+        )
+
+
+def _lacks_spaces(text: str) -> bool:
+    """Whether the text is in a script without spaces, and no segmenter has put spaces between its words."""
+    start = text[:200].strip()
+    unspaced = sum(unicodedata.name(character, "").startswith(_WITHOUT_SPACES) for character in start)
+    return unspaced > len(start) / 2 and start.count(" ") < len(start) / 8
+
+
+def _counts_words(model: Any, features: Any) -> bool:
+    """Whether the model's texts are split by our usual tokenizer, or by scikit-learn's."""
+    if _is_function(model):
+        return model is fit_and_predict
+    if _is_pipeline(model):
+        first = model.steps[0][1] if hasattr(model, "steps") else None
+        return _counts_words(model.estimator, features) if first is None else _splits_at_spaces(first)
+    return any(map(_splits_at_spaces, as_steps(features)))
+
+
+def _splits_at_spaces(step: Any) -> bool:
+    return getattr(step, "tokenizer", "") in (tokenize, None) and getattr(step, "analyzer", "word") == "word"
+
+
 def _columns(*sets: Any) -> tuple[list[str], np.ndarray]:
     for data in sets:
         check_one_label_each(len(data.texts), as_labels(data.labels))
@@ -107,5 +170,5 @@ def _is_function(model: Any) -> bool:
 
 
 def _is_pipeline(model: Any) -> bool:
-    """A search such as GridSearchCV keeps what it wraps in `estimator`."""
+    """Whether this is a pipeline, or a search such as GridSearchCV that keeps one in its `estimator`."""
     return hasattr(model, "steps") or (hasattr(model, "estimator") and _is_pipeline(model.estimator))

@@ -1,18 +1,25 @@
-"""How far do raters agree, beyond what chance would give?
-
-Kappa is (observed - chance) / (1 - chance): 1 for perfect agreement, 0 for no more than chance, and negative for less.
-If every label is the same, chance agreement is already 1, and the 0/0 counts as 0.
-"""
+"""How far do raters agree, beyond what chance would give?"""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from course_lib._confusion import paired_labels
 from course_lib._inputs import as_labels
+from course_lib._inputs.labels import paired_labels
 
 __all__ = ["cohens_kappa", "fleiss_kappa"]
+
+
+def kappa(observed: Fraction, chance: Fraction) -> float:
+    """1 for perfect agreement, 0 for no more than chance would give, and negative for less.
+
+    If every label is the same, chance agreement is already 1, and the 0/0 counts as 0.
+
+    >>> kappa(observed=Fraction(3, 4), chance=Fraction(1, 2))
+    0.5
+    """
+    return float((observed - chance) / (1 - chance)) if chance < 1 else 0.0
 
 
 def cohens_kappa(first: Iterable[Any], second: Iterable[Any]) -> float:
@@ -25,7 +32,7 @@ def cohens_kappa(first: Iterable[Any], second: Iterable[Any]) -> float:
     observed = Fraction(int((a == b).sum()), len(a))
     counts_a, counts_b = Counter(a.tolist()), Counter(b.tolist())
     chance = Fraction(sum(counts_a[label] * counts_b[label] for label in counts_a), len(a) ** 2)
-    return _kappa(observed, chance)
+    return kappa(observed, chance)
 
 
 def fleiss_kappa(ratings: Iterable[Iterable[Any]]) -> float:
@@ -44,11 +51,7 @@ def fleiss_kappa(ratings: Iterable[Iterable[Any]]) -> float:
     observed = Fraction(matching_pairs, items * raters * (raters - 1))
     totals = Counter(as_labels([label for row in rows for label in row], "ratings").tolist())
     chance = Fraction(sum(n * n for n in totals.values()), (items * raters) ** 2)
-    return _kappa(observed, chance)
-
-
-def _kappa(observed: Fraction, chance: Fraction) -> float:
-    return float((observed - chance) / (1 - chance)) if chance < 1 else 0.0
+    return kappa(observed, chance)
 
 
 def _rows(ratings: Any) -> list[list[Any]]:

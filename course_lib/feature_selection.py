@@ -7,15 +7,25 @@ from scipy import sparse
 
 from course_lib._estimator import Estimator
 from course_lib._inputs import as_counts, as_labels, check_one_label_each, check_whole_number, class_members
+from course_lib.metrics import ratio
 
 __all__ = ["SelectWords", "chi_squared"]
 
 
-def chi_squared(X: Any, labels: Any) -> np.ndarray:
-    """Return each column's sum, over the classes, of (observed - expected)² / expected.
+def chi_squared_of(observed: np.ndarray, class_shares: np.ndarray) -> np.ndarray:
+    """Σ (observed - expected)² / expected for each word, from its counts with a row per class.
 
-    A word's expected count in a class is its total count times the class's share of the documents. A word that never
-    occurs scores 0.
+    If a word had nothing to do with the class, each class would expect its share of the word's total count.
+
+    >>> chi_squared_of(np.array([[4, 1], [0, 1]]), class_shares=np.array([0.5, 0.5])).tolist()
+    [4.0, 0.0]
+    """
+    expected = np.outer(class_shares, observed.sum(axis=0))
+    return ratio((observed - expected) ** 2, expected).sum(axis=0)
+
+
+def chi_squared(X: Any, labels: Any) -> np.ndarray:
+    """Return the chi-squared score of each column of counts. A word that never occurs scores 0.
 
     >>> chi_squared([[4, 1], [0, 1]], ["bad", "good"]).tolist()
     [4.0, 0.0]
@@ -24,8 +34,7 @@ def chi_squared(X: Any, labels: Any) -> np.ndarray:
     check_one_label_each(X.shape[0], labels)
     _, class_of, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     observed = (class_members(class_of, len(sizes)) @ X).toarray()
-    expected = np.outer(sizes / len(labels), observed.sum(axis=0))
-    return ((observed - expected) ** 2 / np.where(expected > 0, expected, 1)).sum(axis=0)
+    return chi_squared_of(observed, sizes / len(labels))
 
 
 class SelectWords(Estimator):

@@ -1,5 +1,6 @@
 """From texts to a matrix of counts, with a row per document and a column per word."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, count, filterfalse, islice, repeat
 from typing import Any, Self
@@ -8,11 +9,30 @@ import numpy as np
 from scipy import sparse
 
 from course_lib._estimator import TextTransformer
+from course_lib._fast.ngrams import choose_columns, count_matrix, find_ngrams
 from course_lib._inputs import check_whole_number, iter_texts, iter_tokens
-from course_lib._ngrams import choose_columns, count_matrix, find_ngrams
 from course_lib.text import tokenize
 
 __all__ = ["BagOfWords"]
+
+
+def ngrams(tokens: list[str], n: int) -> list[str]:
+    """Return every run of `n` tokens.
+
+    >>> ngrams(["not", "much", "fun"], 2)
+    ['not much', 'much fun']
+    """
+    return [" ".join(tokens[start : start + n]) for start in range(len(tokens) - n + 1)]
+
+
+def count_words(documents: list[list[str]], vocabulary: list[str]) -> list[list[int]]:
+    """Return how often each document has each word. `BagOfWords` makes the same table, but stores no zeros.
+
+    >>> count_words([["good", "good", "fun"], ["no", "fun"]], vocabulary=["fun", "good"])
+    [[1, 2], [1, 0]]
+    """
+    return [[counts[word] for word in vocabulary] for counts in map(Counter, documents)]
+
 
 _BATCH = 5_000  # documents that `transform` counts at a time, which bounds its memory for unknown n-grams
 
@@ -82,7 +102,7 @@ class BagOfWords(TextTransformer):
         parts = [sparse.csr_matrix((0, width), dtype=np.int64)]
         for first in documents:
             found, n_documents = find_ngrams(chain([first], islice(documents, _BATCH - 1)), *self._lengths())
-            columns = [np.fromiter(map(self.vocabulary_.get, ngrams.names, repeat(-1)), np.int32) for ngrams in found]
+            columns = [np.fromiter(map(self.vocabulary_.get, some.names, repeat(-1)), np.int32) for some in found]
             parts.append(count_matrix(found, columns, (n_documents, width)))
         return self._clip(sparse.vstack(parts, format="csr"))
 

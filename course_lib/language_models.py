@@ -16,6 +16,27 @@ from course_lib._inputs import check_number, check_whole_number, iter_texts
 
 __all__ = ["InterpolatedModel", "SpellingModel", "UniformModel", "UnigramModel"]
 
+
+def unigram(count: int, tokens: int, vocabulary_size: int, alpha: float) -> float:
+    """P(word), for a word seen `count` times among `tokens` tokens, with `alpha` added to every word's count.
+
+    >>> unigram(count=2, tokens=3, vocabulary_size=3, alpha=1)
+    0.5
+    """
+    return (count + alpha) / (tokens + alpha * vocabulary_size)
+
+
+def interpolated(p_known: float, p_unknown: float, unknown_weight: float) -> float:
+    """P(word), as a mixture of a model of the known words and one that allows any word.
+
+    >>> interpolated(p_known=0, p_unknown=0.01, unknown_weight=0.5)
+    0.005
+    """
+    return (1 - unknown_weight) * p_known + unknown_weight * p_unknown
+
+
+# The classes below compute the same in logarithms, so that a long word or sentence does not underflow to 0.
+
 _ALL_CHARACTERS = sys.maxunicode + 1
 
 

@@ -1,31 +1,13 @@
-"""How good are the predictions? Every metric takes the gold labels first and the predicted labels second.
+"""How good are the predictions? Every metric takes the gold labels first and the predicted labels second."""
 
-Precision, recall and the F-measure share three options:
-
-- `positive` is the class that you are looking for. All the others count as negative. You may leave it out if the
-  labels are "negative" and "positive", 0 and 1, or False and True.
-- `average`, in place of `positive`, scores every class. "macro" is the mean of the classes' scores, and "micro" is the
-  score of their pooled counts.
-- `classes` lists all the classes of the task, if some may not occur. Otherwise they are the labels in either list.
-
-An item may have many labels, or none: give a set, tuple or list for every item in both lists. Each label is then scored
-as a yes-or-no question, accuracy asks for exactly the right set, and `average="items"` scores each item's set and takes
-the mean. There is no confusion matrix.
-
-Throughout, 0/0 is 0, so an item with no gold labels scores 0 in the mean over items.
-"""
-
-import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
-from course_lib import _confusion
-from course_lib._confusion import Tally, choose_positive, encode, paired_labels
 from course_lib._inputs import as_labels, check_list, check_number
-from course_lib._label_sets import are_sets, as_labels_or_sets, tally_tables, to_tables
+from course_lib._inputs.labels import are_sets, as_labels_or_sets, choose_positive, encode, paired_labels, to_tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -41,9 +23,70 @@ __all__ = [
     "report",
 ]
 
+
+def precision_of(tp: np.ndarray, fp: np.ndarray, fn: np.ndarray) -> np.ndarray:
+    """TP / (TP + FP): of the items that were predicted to be positive, the share that are.
+
+    >>> float(precision_of(tp=3, fp=1, fn=2))
+    0.75
+    """
+    return ratio(tp, tp + fp)
+
+
+def recall_of(tp: np.ndarray, fp: np.ndarray, fn: np.ndarray) -> np.ndarray:
+    """TP / (TP + FN): of the items that are positive, the share that were found.
+
+    >>> float(recall_of(tp=3, fp=1, fn=2))
+    0.6
+    """
+    return ratio(tp, tp + fn)
+
+
+def f_measure_of(tp: np.ndarray, fp: np.ndarray, fn: np.ndarray, beta: float = 1.0) -> np.ndarray:
+    """The weighted harmonic mean of precision and recall, 1 / (a / P + (1 - a) / R), written in counts.
+
+    >>> float(f_measure_of(tp=3, fp=0, fn=2))
+    0.75
+    """
+    a = 1 / (1 + beta * beta)
+    return ratio(tp, a * (tp + fp) + (1 - a) * (tp + fn))
+
+
+def ratio(top: np.ndarray, bottom: np.ndarray) -> np.ndarray:
+    """Return top / bottom, where 0/0 is 0."""
+    return top / np.where(bottom == 0, 1, bottom)
+
+
 _Labels = Iterable[Any]
 _Average = Literal["macro", "micro", "items"] | None
-_PRECISION, _RECALL = 0.0, math.inf  # the values of beta at which the F-measure is one or the other
+_Formula = Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray]  # one of the three above
+
+
+class Confusions(NamedTuple):
+    """True positives, false positives and false negatives. The last axis of each array runs over the classes."""
+
+    tp: np.ndarray
+    fp: np.ndarray
+    fn: np.ndarray
+
+    @classmethod
+    def of_totals(cls, correct: np.ndarray, gold: np.ndarray, predicted: np.ndarray) -> "Confusions":
+        """Count from a confusion matrix's diagonal, its row totals and its column totals."""
+        return cls(correct, predicted - correct, gold - correct)
+
+    @classmethod
+    def of_tables(cls, gold: np.ndarray, predicted: np.ndarray, axis: int = 0) -> "Confusions":
+        """Count from two tables of booleans, items by classes. With `axis=1`, count for each item instead."""
+        return cls.of_totals((gold & predicted).sum(axis), gold.sum(axis), predicted.sum(axis))
+
+    def macro(self, formula: _Formula, count_absent: bool) -> np.ndarray:
+        """Score each class, then take the mean. `count_absent` includes classes that are neither gold nor predicted."""
+        counted = (self.tp + self.fp + self.fn > 0) | count_absent
+        return ratio(formula(*self).sum(axis=-1), counted.sum(axis=-1))
+
+    def micro(self, formula: _Formula) -> np.ndarray:
+        """Add up the counts of all the classes, then score once."""
+        return formula(self.tp.sum(axis=-1), self.fp.sum(axis=-1), self.fn.sum(axis=-1))
 
 
 class ClassScores(NamedTuple):
@@ -64,7 +107,7 @@ class Curve(NamedTuple):
 
 
 def accuracy(gold: _Labels, predicted: _Labels) -> float:
-    """Return the share of items whose predicted label is the gold one.
+    """Return the share of items whose predicted label is the gold one. A set of labels must be exactly right.
 
     >>> accuracy(["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"])
     0.75
@@ -82,12 +125,22 @@ def precision(
 ) -> float:
     """Return TP / (TP + FP): of the items predicted to be `positive`, the share that are.
 
-    Give `average="macro"` or `"micro"` instead to score every class.
+    Recall and the F-measure take the same three options:
+
+    - `positive` is the class that you are looking for. All the others count as negative. You may leave it out if the
+      labels are "negative" and "positive", 0 and 1, or False and True.
+    - `average`, in place of `positive`, scores every class. "macro" is the mean of the classes' scores, and "micro" is
+      the score of their pooled counts.
+    - `classes` lists all the classes of the task, if some may not occur. Otherwise they are the labels in either list.
+
+    An item may have many labels, or none: give a set, tuple or list for every item in both lists. Each label is then
+    scored as a yes-or-no question, and `average="items"` scores each item's set and takes the mean. Throughout, 0/0 is
+    0, so an item with no gold labels scores 0 in that mean.
 
     >>> precision(["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"], positive="spam")
     1.0
     """
-    return _score(gold, predicted, _PRECISION, positive, average, classes)
+    return Scoring(precision_of, positive, average, classes).of_labels(gold, predicted)
 
 
 def recall(
@@ -95,12 +148,12 @@ def recall(
 ) -> float:
     """Return TP / (TP + FN): of the items that are `positive`, the share predicted to be.
 
-    Give `average="macro"` or `"micro"` instead to score every class.
+    Give `average="macro"` or `"micro"` instead to score every class. `precision` explains the options.
 
     >>> recall(["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"], positive="spam")
     0.5
     """
-    return _score(gold, predicted, _RECALL, positive, average, classes)
+    return Scoring(recall_of, positive, average, classes).of_labels(gold, predicted)
 
 
 def f_measure(
@@ -115,6 +168,7 @@ def f_measure(
     """Return (1 + β²)PR / (β²P + R). A `beta` above 1 favours recall, and one below 1 precision.
 
     The macro average is the mean of the classes' F-measures, not the F-measure of their mean precision and recall.
+    `precision` explains the other options.
 
     >>> gold, predicted = ["spam", "spam", "ham", "ham"], ["spam", "ham", "ham", "ham"]
     >>> round(f_measure(gold, predicted, positive="spam"), 3), round(f_measure(gold, predicted, average="macro"), 3)
@@ -122,7 +176,7 @@ def f_measure(
     >>> f_measure([{"joy"}, {"joy", "fear", "pride"}], [{"joy"}, {"fear"}], average="items")
     0.75
     """
-    return _score(gold, predicted, check_number(beta, "beta"), positive, average, classes)
+    return Scoring(f_formula(beta), positive, average, classes).of_labels(gold, predicted)
 
 
 def per_class(
@@ -133,7 +187,8 @@ def per_class(
     >>> per_class(["spam", "spam", "ham"], ["spam", "ham", "spam"])["spam"]
     ClassScores(precision=0.5, recall=0.5, f_measure=0.5, support=2)
     """
-    return _per_class(*_tally(*_read(gold, predicted), classes), check_number(beta, "beta"))
+    names, counts = _count(*_read(gold, predicted), classes)
+    return dict(zip(names, _class_scores(counts, beta)))
 
 
 def confusion_matrix(gold: _Labels, predicted: _Labels, *, classes: _Labels | None = None) -> "pd.DataFrame":
@@ -170,13 +225,16 @@ def report(gold: _Labels, predicted: _Labels, *, beta: float = 1.0, classes: _La
     """
     import pandas as pd
 
-    beta = check_number(beta, "beta")
-    names, tally = _tally(*_read(gold, predicted), classes)
-    rows: list[tuple[Any, ...]] = list(_per_class(names, tally, beta).values())
-    for average in (partial(_confusion.macro, count_absent=True), _confusion.micro):
-        rows.append((*(float(average(tally, b)) for b in (_PRECISION, _RECALL, beta)), int(tally.gold.sum())))
+    formulas = precision_of, recall_of, f_formula(beta)
+    names, counts = _count(*_read(gold, predicted), classes)
+    support = int((counts.tp + counts.fn).sum())
+    rows = [
+        *_class_scores(counts, beta),
+        (*(float(counts.macro(formula, count_absent=True)) for formula in formulas), support),
+        (*(float(counts.micro(formula)) for formula in formulas), support),
+    ]
     index = [*names, "macro average", "micro average"]
-    return pd.DataFrame(rows, index=index, columns=["precision", "recall", f"F{beta:g}", "support"])
+    return pd.DataFrame(rows, index=index, columns=["precision", "recall", f"F{float(beta):g}", "support"])
 
 
 def precision_recall_curve(
@@ -196,7 +254,47 @@ def precision_recall_curve(
     order = np.argsort(-values, kind="stable")
     values, found = values[order], np.cumsum(gold[order] == choose_positive(positive, names))
     last = np.flatnonzero(np.append(values[1:] != values[:-1], True))  # equal scores pass a threshold together
-    return Curve(values[last], found[last] / (last + 1), _confusion.ratio(found[last], found[-1]))
+    return Curve(values[last], found[last] / (last + 1), ratio(found[last], found[-1]))
+
+
+class Scoring(NamedTuple):
+    """A formula, and the options that say which class it scores or how it is averaged."""
+
+    formula: _Formula
+    positive: Any = None
+    average: _Average = None
+    classes: _Labels | None = None
+
+    def of_labels(self, gold: _Labels, predicted: _Labels) -> float:
+        gold, predicted = _read(gold, predicted)
+        if are_sets(gold) and self.positive is None:
+            if self.average is None:
+                raise ValueError(
+                    'For sets of labels, give average="macro", "micro" or "items", or one label as positive=.'
+                )
+            if self.average == "items":
+                _, (gold, predicted) = to_tables(gold, predicted, classes=self.classes)
+                return float(self.formula(*Confusions.of_tables(gold, predicted, axis=1)).mean())
+        return float(self.of_counts(*_count(gold, predicted, self.classes)))
+
+    def of_counts(self, names: list[Any], counts: Confusions) -> np.ndarray:
+        """Score the counts of the classes in `names`. They may be those of many resamples at once."""
+        if self.average is None:
+            if not names or (positive := choose_positive(self.positive, names)) not in names:
+                return np.zeros(counts.tp.shape[:-1])
+            return self.formula(*counts)[..., names.index(positive)]
+        if self.positive is not None:
+            raise ValueError("Give positive= to score one class or average= to score them all, but not both.")
+        if self.average == "macro":
+            return counts.macro(self.formula, count_absent=self.classes is not None)
+        if self.average == "micro":
+            return counts.micro(self.formula)
+        raise ValueError(f'average must be "macro" or "micro", not {self.average!r}. Sets of labels also take "items".')
+
+
+def f_formula(beta: float) -> _Formula:
+    """Return `f_measure_of` with this beta, once it has been checked."""
+    return partial(f_measure_of, beta=check_number(beta, "beta"))
 
 
 def _as_scores(scores: Iterable[float], items: int) -> np.ndarray:
@@ -224,76 +322,16 @@ def _read(gold: _Labels, predicted: _Labels) -> tuple[np.ndarray, np.ndarray]:
     return first, second
 
 
-def _tally(gold: np.ndarray, predicted: np.ndarray, classes: _Labels | None) -> tuple[list[Any], Tally]:
+def _count(gold: np.ndarray, predicted: np.ndarray, classes: _Labels | None) -> tuple[list[Any], Confusions]:
+    """Return the classes, and the counts of each against the rest."""
     if are_sets(gold):
-        names, tables = to_tables(gold, predicted, classes=classes)
-        return names, tally_tables(tables[0], tables[1])
-    names, rows, columns = encode(*paired_labels(gold, predicted), classes)
-    return names, Tally.of_items(rows, columns, len(names))
+        names, (gold, predicted) = to_tables(gold, predicted, classes=classes)
+        return names, Confusions.of_tables(gold, predicted)
+    names, gold, predicted = encode(*paired_labels(gold, predicted), classes)
+    totals = (np.bincount(items, minlength=len(names)) for items in (gold[gold == predicted], gold, predicted))
+    return names, Confusions.of_totals(*totals)
 
 
-def _score(
-    gold: _Labels, predicted: _Labels, beta: float, positive: Any, average: _Average, classes: _Labels | None
-) -> float:
-    gold, predicted = _read(gold, predicted)
-    if are_sets(gold) and average == "items" and positive is None:
-        _, tables = to_tables(gold, predicted, classes=classes)
-        return float(_confusion.f_beta(tally_tables(tables[0], tables[1], axis=1), beta).mean())
-    names, tally = _tally(gold, predicted, classes)
-    if are_sets(gold) and average is None:
-        if positive is None:
-            raise ValueError('For sets of labels, give average="macro", "micro" or "items", or one label as positive=.')
-        if not names:
-            return 0.0
-    return float(_confusion.score(tally, names, beta, positive, average, count_absent=classes is not None))
-
-
-def _per_class(classes: list[Any], tally: Tally, beta: float) -> dict[Any, ClassScores]:
-    columns = [_confusion.f_beta(tally, b).tolist() for b in (_PRECISION, _RECALL, beta)]
-    return {label: ClassScores(*row) for label, *row in zip(classes, *columns, tally.gold.tolist())}
-
-
-def _settings(metric: Callable[..., Any]) -> tuple[float, Any, _Average, _Labels | None] | None:
-    """Return the beta, positive, average and classes of precision, recall, the F-measure or a partial of one."""
-    metric, options = _unwrap(metric)
-    if metric is f_measure:
-        beta = check_number(options.pop("beta", 1.0), "beta")
-    elif metric is precision or metric is recall:
-        beta = _PRECISION if metric is precision else _RECALL
-    else:
-        return None
-    positive, average, classes = (options.pop(name, None) for name in ("positive", "average", "classes"))
-    return None if options else (beta, positive, average, classes)  # the metric itself will name an unknown option
-
-
-def _unwrap(metric: Callable[..., Any]) -> tuple[Callable[..., Any], dict[str, Any]]:
-    options: dict[str, Any] = {}
-    while type(metric) is partial and not metric.args:
-        options = metric.keywords | options
-        metric = metric.func
-    return metric, options
-
-
-def _on_counts(metric: Callable[..., Any], classes: _Labels) -> Callable[[np.ndarray], np.ndarray] | None:
-    """Return `metric` as a function of a stack of confusion matrices, or None if it is not one of this module's.
-
-    `metric` may be a `functools.partial`. The function takes counts of shape (..., K, K), with gold labels in rows and
-    the K `classes` in order on both axes, and returns scores of shape (...). `positive` is looked for in `classes`, so
-    a matrix in which it happens not to occur scores 0.
-    """
-    if _unwrap(metric) == (accuracy, {}):
-        return lambda counts: _confusion.micro(Tally.of_matrices(counts), _RECALL)
-    if (settings := _settings(metric)) is None:
-        return None
-    beta, positive, average, given = settings
-    present = as_labels(classes, "classes").tolist()
-    names = present if given is None else as_labels(given, "classes").tolist()
-    places = _confusion.positions(present, names)
-
-    def on_counts(counts: np.ndarray) -> np.ndarray:
-        totals = np.array(Tally.of_matrices(counts))
-        spread = np.zeros((*totals.shape[:-1], len(names)))
-        spread[..., places] = totals
-        return _confusion.score(Tally(*spread), names, beta, positive, average, count_absent=given is not None)
-
-    return on_counts
+def _class_scores(counts: Confusions, beta: float) -> list[ClassScores]:
+    columns = [formula(*counts).tolist() for formula in (precision_of, recall_of, f_formula(beta))]
+    return [ClassScores(*row) for row in zip(*columns, (counts.tp + counts.fn).tolist())]

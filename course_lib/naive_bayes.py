@@ -21,6 +21,37 @@ from course_lib.features import BagOfWords
 
 __all__ = ["BernoulliNB", "GaussianNB", "MultinomialNB", "explain", "telling_words"]
 
+
+def log_prior(documents: np.ndarray) -> np.ndarray:
+    """log P(class): each class's share of the training documents.
+
+    >>> np.exp(log_prior(np.array([3, 1]))).round(2).tolist()
+    [0.75, 0.25]
+    """
+    return np.log(documents / documents.sum())
+
+
+def log_likelihood(counts: np.ndarray, alpha: float) -> np.ndarray:
+    """log P(word | class) = log((count + alpha) / (the class's tokens + alpha × vocabulary size)), a row per class.
+
+    >>> np.exp(log_likelihood(np.array([[2, 0], [1, 1]]), alpha=1)).round(2).tolist()
+    [[0.75, 0.25], [0.5, 0.5]]
+    """
+    smoothed = counts + alpha
+    totals = smoothed.sum(axis=1, keepdims=True)
+    return np.log(smoothed) - np.log(np.where(totals > 0, totals, 1))  # 0/0 counts as 0
+
+
+def log_scores(X: np.ndarray | sparse.csr_matrix, log_priors: np.ndarray, log_likelihoods: np.ndarray) -> np.ndarray:
+    """log P(class) + Σ count × log P(word | class), for each document's row of counts. The highest score wins.
+
+    >>> scores = log_scores(np.array([[1, 2]]), np.log([0.5, 0.5]), np.log([[0.8, 0.2], [0.5, 0.5]]))
+    >>> np.exp(scores).round(4).tolist()
+    [[0.016, 0.0625]]
+    """
+    return log_priors + X @ log_likelihoods.T
+
+
 _TIE = 1e-13  # scores within this relative distance differ by rounding alone
 _VAR_SMOOTHING = 1e-9
 _MOST_DENSE_CELLS = 20_000_000  # 160 MB
@@ -41,8 +72,8 @@ class _NaiveBayes(Classifier, ABC):
         """Learn P(document | class). `members` has a 1 at [class, document], so `members @ X` sums by class."""
 
     @abstractmethod
-    def _log_likelihood(self, X: Any) -> np.ndarray:
-        """Return log P(document | class), with a row per document and a column per class."""
+    def _scores(self, X: Any) -> np.ndarray:
+        """Return log P(class) + log P(document | class), with a row per document and a column per class."""
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a sparse or dense matrix with a row per document, and a label for each row."""
@@ -52,14 +83,14 @@ class _NaiveBayes(Classifier, ABC):
         self._fit_likelihood(X, class_members(class_of, len(classes)))
         self.classes_ = classes
         self.class_count_ = np.bincount(class_of)
-        self.class_log_prior_ = np.log(self.class_count_ / len(labels))
+        self.class_log_prior_ = log_prior(self.class_count_)
         self.n_features_in_ = X.shape[1]
         return self
 
     def predict_joint_log_proba(self, X: Any) -> np.ndarray:
         """Return the scores log P(class) + log P(document | class), with a column for each of `classes_`."""
         self._check_fitted()
-        return self.class_log_prior_ + self._log_likelihood(self._check(X, self.n_features_in_))
+        return self._scores(self._check(X, self.n_features_in_))
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """Return log P(class | document). If every class scores -inf they tie, and get equal shares."""
@@ -78,7 +109,7 @@ class _NaiveBayes(Classifier, ABC):
 
 
 class MultinomialNB(_NaiveBayes):
-    """Naive Bayes on word counts: P(word | class) = (count + alpha) / (the class's tokens + alpha × vocabulary size).
+    """Naive Bayes on word counts, with `alpha` added to the count of every word in every class.
 
     With `alpha=0`, a word that a class has never seen gives that class a score of -inf. A document that rules out
     every class is a tie: the posteriors are equal, and the first class is predicted.
@@ -107,13 +138,11 @@ class MultinomialNB(_NaiveBayes):
     def _fit_likelihood(self, X: sparse.csr_matrix, members: sparse.csr_matrix) -> None:
         alpha = check_number(self.alpha, "alpha")
         self.feature_count_ = (members @ X).toarray()
-        smoothed = self.feature_count_ + alpha
-        totals = smoothed.sum(axis=1, keepdims=True)
-        with np.errstate(divide="ignore"):  # log 0 is -inf, and 0/0 counts as 0
-            self.feature_log_prob_ = np.log(smoothed) - np.log(np.where(totals > 0, totals, 1))
+        with np.errstate(divide="ignore"):  # log 0 is -inf
+            self.feature_log_prob_ = log_likelihood(self.feature_count_, alpha)
 
-    def _log_likelihood(self, X: sparse.csr_matrix) -> np.ndarray:
-        return X @ self.feature_log_prob_.T
+    def _scores(self, X: sparse.csr_matrix) -> np.ndarray:
+        return log_scores(X, self.class_log_prior_, self.feature_log_prob_)
 
     @property
     def coef_(self) -> np.ndarray:
@@ -180,15 +209,16 @@ class BernoulliNB(_NaiveBayes):
         log_total = np.logaddexp(log_present, log_absent)
         self.feature_log_prob_, self._log_absent = log_present - log_total, log_absent - log_total
 
-    def _log_likelihood(self, X: sparse.csr_matrix) -> np.ndarray:
+    def _scores(self, X: sparse.csr_matrix) -> np.ndarray:
         # Score every word as absent, then correct for the few that are present. So X stays sparse.
-        required = np.isneginf(self._log_absent)  # kept apart, because -inf cannot be taken back by subtracting it
+        # A word that a class always has scores -inf when absent. No correction could undo that, so it is kept apart.
+        required = np.isneginf(self._log_absent)
         log_absent = np.where(required, 0, self._log_absent)
         scores = log_absent.sum(axis=1) + X @ (self.feature_log_prob_ - log_absent).T
         if required.any():
             missing = required.sum(axis=1) - X @ required.T
             scores[missing > 0] = -np.inf
-        return scores
+        return self.class_log_prior_ + scores
 
 
 class GaussianNB(_NaiveBayes):
@@ -236,10 +266,12 @@ class GaussianNB(_NaiveBayes):
         self.theta_ = means
         self.var_ = np.where(variances > 0, variances, max(_VAR_SMOOTHING * scale, np.finfo(float).tiny))
 
-    def _log_likelihood(self, X: np.ndarray) -> np.ndarray:
+    def _scores(self, X: np.ndarray) -> np.ndarray:
         with np.errstate(over="ignore"):  # a value absurdly far from the mean scores -inf
             distances = [((X - mean) ** 2 / var).sum(axis=1) for mean, var in zip(self.theta_, self.var_)]
-            return -0.5 * (np.log(2 * np.pi * self.var_).sum(axis=1) + np.column_stack(distances))
+            return self.class_log_prior_ - 0.5 * (
+                np.log(2 * np.pi * self.var_).sum(axis=1) + np.column_stack(distances)
+            )
 
 
 def telling_words(model: MultinomialNB, bag: BagOfWords, n: int = 10) -> dict[Any, list[tuple[str, float]]]:

@@ -1,19 +1,36 @@
 """Many labels from a model of two: train one copy for each label, to tell its documents from all the rest."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, log_expit, softmax
 
-from course_lib._confusion import brief, ratio
-from course_lib._estimator import Classifier
-from course_lib._folds import fresh
-from course_lib._inputs import as_matrix, check_number, check_one_label_each
-from course_lib._label_sets import are_sets, as_labels_or_sets, to_sets, to_tables
-from course_lib.metrics import accuracy, precision_recall_curve
+from course_lib._estimator import Classifier, fresh
+from course_lib._inputs import as_labels, as_matrix, check_number, check_one_label_each
+from course_lib._inputs.labels import are_sets, as_labels_or_sets, brief
+from course_lib.metrics import accuracy, precision_recall_curve, ratio
 
-__all__ = ["OneVsRest", "best_threshold"]
+__all__ = ["OneVsRest", "best_threshold", "chosen_labels", "has_label"]
+
+
+def has_label(label_sets: Iterable[Collection[Any]], label: Any) -> list[int]:
+    """Return what one label's model learns to predict: 1 for each document that has the label, and 0 for the rest.
+
+    >>> has_label([{"food"}, {"sport"}, {"food", "sport"}], "food")
+    [1, 0, 1]
+    """
+    return [int(label in labels) for labels in label_sets]
+
+
+def chosen_labels(scores: Iterable[float], thresholds: Iterable[float], classes: list[Any]) -> tuple[Any, ...]:
+    """Return the labels of one document: each whose score reaches its threshold, whatever the others score.
+
+    >>> chosen_labels([0.4, 1.5, -2.0], [0, 0, 0], ["art", "food", "sport"])
+    ('art', 'food')
+    """
+    return tuple(label for label, score, threshold in zip(classes, scores, thresholds) if score >= threshold)
+
 
 _TIE = 1e-12  # numbers within this relative distance differ by rounding alone
 
@@ -59,16 +76,14 @@ class OneVsRest(Classifier):
             raise TypeError(f"model must have decision_function or predict_log_proba, and {model!r:.40} has neither.")
         X, labels = as_matrix(X), as_labels_or_sets(y)
         check_one_label_each(X.shape[0], labels)
-        if are_sets(labels):
-            classes, (table,) = to_tables(labels)
-            if not classes:
-                raise ValueError("Every set of labels is empty, so there is nothing to learn. Label some documents.")
-        else:
-            classes = np.unique(labels).tolist()
-            table = labels[:, None] == np.array(classes)
-            if len(classes) < 2:
-                raise ValueError(f"Every label is {classes[0]!r}. Give documents of two or more classes.")
-        self.models_ = [None if yes.all() else fresh(model, "model").fit(X, yes.astype(int)) for yes in table.T]
+        label_sets = labels.tolist() if are_sets(labels) else [(label,) for label in labels.tolist()]
+        classes = np.unique(as_labels(list(set().union(*label_sets)))).tolist()
+        if not classes:
+            raise ValueError("Every set of labels is empty, so there is nothing to learn. Label some documents.")
+        if len(classes) < 2 and not are_sets(labels):
+            raise ValueError(f"Every label is {classes[0]!r}. Give documents of two or more classes.")
+        targets = (np.array(has_label(label_sets, label)) for label in classes)
+        self.models_ = [None if yes.all() else fresh(model, "model").fit(X, yes) for yes in targets]
         self.classes_, self.n_features_in_ = np.array(classes), X.shape[1]
         self.multi_label_, self.thresholds_ = are_sets(labels), np.zeros(len(classes))
         return self
@@ -96,11 +111,11 @@ class OneVsRest(Classifier):
         best = np.isclose(scores, scores.max(axis=1, keepdims=True), rtol=_TIE, atol=_TIE).argmax(axis=1)
         if not self.multi_label_:
             return self.classes_[best]
-        chosen = scores >= self.thresholds_
+        classes, thresholds = self.classes_.tolist(), np.broadcast_to(self.thresholds_, len(self.classes_)).tolist()
+        chosen = [chosen_labels(row, thresholds, classes) for row in scores.tolist()]
         if self.at_least_one:
-            empty = ~chosen.any(axis=1)
-            chosen[empty, best[empty]] = True
-        return to_sets(chosen, self.classes_.tolist())
+            chosen = [labels or (classes[highest],) for labels, highest in zip(chosen, best)]
+        return np.fromiter(chosen, dtype=object)
 
     def choose_thresholds(self, X: Any, y: Any, beta: float = 1.0) -> Self:
         """Give each label its `best_threshold` on development data, which must not be the training or the test set.
@@ -115,7 +130,7 @@ class OneVsRest(Classifier):
                 "With one label each, the highest score wins."
             )
         classes = self.classes_.tolist()
-        golds = [[label in item for item in labels] for label in classes]
+        golds = [has_label(labels, label) for label in classes]
         if not any(map(any, golds)):
             raise ValueError(f"No development document has any of the labels {brief(classes)}. Check their spelling.")
         found = [best_threshold(gold, column, beta) if any(gold) else 0.0 for gold, column in zip(golds, scores.T)]

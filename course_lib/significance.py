@@ -7,19 +7,73 @@ and a `functools.partial` of one, are far faster, because their resamples are dr
 labels, which are resampled together. `seed` is a whole number or a NumPy Generator.
 """
 
+import math
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
 import numpy as np
+from numpy.random import Generator
 
-from course_lib._inputs import Seed, as_generator, check_whole_number
-from course_lib._resampling import Metric, sampler
+from course_lib._fast.resampling import fast_resampler
+from course_lib._inputs import Metric, Seed, as_generator, as_labels, check_list, check_metric, check_whole_number
 from course_lib.metrics import accuracy
 
-__all__ = ["approximate_randomization", "confidence_interval", "paired_bootstrap", "unpaired_bootstrap"]
+__all__ = [
+    "approximate_randomization",
+    "bootstrap_p_value",
+    "confidence_interval",
+    "paired_bootstrap",
+    "percentile_interval",
+    "unpaired_bootstrap",
+]
 
 _TIE = 1e-12  # gaps that differ by less than this share of the scores differ by rounding alone
+
+
+def bootstrap_scores(metric: Metric, gold: np.ndarray, systems: list[np.ndarray], rng: Generator) -> list[float]:
+    """Draw as many items as there are, with replacement, and score every system on that one resample.
+
+    >>> gold = np.array([1, 1, 0, 0])
+    >>> bootstrap_scores(accuracy, gold, [gold, 1 - gold], np.random.default_rng(0))
+    [1.0, 0.0]
+    """
+    rows = rng.integers(len(gold), size=len(gold))
+    return [metric(gold[rows], predicted[rows]) for predicted in systems]
+
+
+def percentile_interval(values: np.ndarray, level: float) -> tuple[float, float]:
+    """Return the interval that holds the middle `level` of the values.
+
+    >>> percentile_interval(np.arange(101), level=0.5)
+    (25.0, 75.0)
+    """
+    low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2]).tolist()
+    return low, high
+
+
+def bootstrap_p_value(deltas: np.ndarray, delta: float, rounding: float = _TIE) -> float:
+    """Return the share of the resampled gaps that reach twice the observed gap, or miss it only by rounding.
+
+    The resampled gaps centre on `delta`, not on 0, so a gap that luck has raised by `delta` lies at 2 × `delta`.
+
+    >>> bootstrap_p_value(np.array([0.0, 0.1, 0.1, 0.2]), delta=0.1)
+    0.25
+    """
+    return float(np.mean(deltas >= 2 * delta - rounding))
+
+
+def swapped_scores(metric: Metric, gold: np.ndarray, systems: list[np.ndarray], rng: Generator) -> list[float]:
+    """Toss a coin for each item, exchange the two systems' predictions on heads, and score both.
+
+    >>> gold = np.array([1, 1, 0, 0])
+    >>> sum(swapped_scores(accuracy, gold, [gold, 1 - gold], np.random.default_rng(0)))
+    1.0
+    """
+    both, items = np.stack(systems), np.arange(len(gold))
+    heads = rng.integers(2, size=len(gold))
+    return [metric(gold, both[heads, items]), metric(gold, both[1 - heads, items])]
 
 
 @dataclass(frozen=True)
@@ -75,9 +129,9 @@ def confidence_interval(
     """
     _check_settings(resamples, level)
     rng = as_generator(seed)
-    test_set = sampler(metric, gold=gold, predicted=predicted)
+    test_set = _TestSet(metric, gold=gold, predicted=predicted)
     (scores,) = test_set.resampled(resamples, rng)
-    return Estimate(test_set.observed[0], _middle(scores, level), scores)
+    return Estimate(test_set.observed[0], percentile_interval(scores, level), scores)
 
 
 def paired_bootstrap(
@@ -102,7 +156,7 @@ def paired_bootstrap(
     """
     _check_settings(resamples, level)
     rng = as_generator(seed)
-    test_set = sampler(metric, gold=gold, a=a, b=b)
+    test_set = _TestSet(metric, gold=gold, a=a, b=b)
     return _compare(test_set.observed, test_set.resampled(resamples, rng), level, strict)
 
 
@@ -125,7 +179,7 @@ def unpaired_bootstrap(
     """
     _check_settings(resamples, level)
     rng = as_generator(seed)
-    first, second = sampler(metric, gold_a=gold_a, a=a), sampler(metric, gold_b=gold_b, b=b)
+    first, second = _TestSet(metric, gold_a=gold_a, a=a), _TestSet(metric, gold_b=gold_b, b=b)
     scores = np.concatenate([first.resampled(resamples, rng), second.resampled(resamples, rng)])
     return _compare(first.observed + second.observed, scores, level, strict)
 
@@ -142,27 +196,81 @@ def approximate_randomization(
     """
     _check_settings(resamples)
     rng = as_generator(seed)
-    test_set = sampler(metric, gold=gold, a=a, b=b)
+    test_set = _TestSet(metric, gold=gold, a=a, b=b)
     scores = test_set.swapped(resamples, rng)
     delta, deltas = test_set.observed[0] - test_set.observed[1], scores[0] - scores[1]
     reached = np.count_nonzero(deltas >= delta - _rounding(scores))
     return Randomization(delta, float((reached + 1) / (resamples + 1)), deltas)
 
 
+class _TestSet:
+    """Gold labels and some systems' predictions. Drawn scores have a row per system and a column per resample."""
+
+    def __init__(self, metric: Metric, **columns: Any) -> None:
+        """The gold labels come first. Each column has the name that the user knows it by, for messages."""
+        check_metric(metric)
+        gold_name, *names = columns
+        gold, *systems = (_as_items(column, name) for name, column in columns.items())
+        for name, predicted in zip(names, systems):
+            if len(predicted) != len(gold):
+                raise ValueError(
+                    f"{gold_name} has {len(gold)} items but {name} has {len(predicted)}. "
+                    "Give one prediction for each item."
+                )
+        if not len(gold):
+            raise ValueError(f"{gold_name} is empty. Give at least one test item.")
+        self.metric, self.gold, self.systems = metric, gold, systems
+        self.observed = [self._score(gold, predicted) for predicted in systems]
+        self.fast = fast_resampler(metric, gold, systems)
+
+    def resampled(self, resamples: int, rng: Generator) -> np.ndarray:
+        return self.fast.resampled(resamples, rng) if self.fast else self._repeat(bootstrap_scores, resamples, rng)
+
+    def swapped(self, resamples: int, rng: Generator) -> np.ndarray:
+        return self.fast.swapped(resamples, rng) if self.fast else self._repeat(swapped_scores, resamples, rng)
+
+    def _repeat(self, draw: Callable[..., list[float]], resamples: int, rng: Generator) -> np.ndarray:
+        try:
+            return np.array([draw(self._score, self.gold, self.systems, rng) for _ in range(resamples)]).T
+        except (ValueError, ZeroDivisionError) as error:
+            raise ValueError(
+                f"The metric works on the test set but failed on a resample, which may lack a class: {error} "
+                "Use a metric that gives a number for any choice of items."
+            ) from error
+
+    def _score(self, gold: np.ndarray, predicted: np.ndarray) -> float:
+        score = self.metric(gold, predicted)
+        if not isinstance(score, Real) or not math.isfinite(score):
+            raise ValueError(f"The metric must return one finite number, but it returned {score!r:.40}.")
+        return float(score)
+
+
+def _as_items(column: Any, name: str) -> np.ndarray:
+    """Return an array with an entry for each item: a label, a collection of labels, or a row of a table."""
+    if isinstance(column, np.ndarray) and column.ndim == 2 and column.shape[1] > 1:
+        return column
+    check_list(column, name)
+    if isinstance(column, Iterator):
+        column = list(column)
+    if not isinstance(column, Mapping | Set) and all(isinstance(item, Set | list | tuple) for item in column):
+        return np.fromiter(column, dtype=object)
+    return as_labels(column, name)
+
+
 def _compare(observed: list[float], scores: np.ndarray, level: float, strict: bool) -> Comparison:
-    """The resampled gaps centre on delta, not on 0, so a gap that luck has raised by delta lies at 2 × delta."""
     delta, deltas, rounding = observed[0] - observed[1], scores[0] - scores[1], _rounding(scores)
-    reached = deltas > 2 * delta + rounding if strict else deltas >= 2 * delta - rounding
-    return Comparison(delta, float(reached.mean()), _middle(deltas, level), float(np.mean(deltas > rounding)), deltas)
+    p_value = float(np.mean(deltas > 2 * delta + rounding)) if strict else bootstrap_p_value(deltas, delta, rounding)
+    return Comparison(delta, p_value, percentile_interval(deltas, level), float(np.mean(deltas > rounding)), deltas)
+
+
+# Courses made by earlier releases have their own copies of the declarations of lessons 08 and 11, which import
+# `_compare` and `_middle`. Both must keep their names and parameters.
+_middle = percentile_interval
 
 
 def _rounding(scores: np.ndarray) -> float:
+    """Return the largest difference between two of these scores that rounding alone could cause."""
     return _TIE * float(np.abs(scores).max())
-
-
-def _middle(values: np.ndarray, level: float) -> tuple[float, float]:
-    low, high = np.quantile(values, [(1 - level) / 2, (1 + level) / 2]).tolist()
-    return low, high
 
 
 def _check_settings(resamples: int, level: float = 0.95) -> None:

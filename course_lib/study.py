@@ -4,16 +4,15 @@
 read the errors, or to apply a second metric without training again.
 """
 
+import warnings
 from collections.abc import Iterable, Mapping
 from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from course_lib._doubts import warn_of_doubts
-from course_lib._held_out import BASELINE, check_models, predict_parts, training_and_test
-from course_lib._inputs import check_list, check_number
-from course_lib._resampling import Metric
+from course_lib._held_out import BASELINE, check_models, doubts, majority_label, predict_parts, training_and_test
+from course_lib._inputs import Metric, check_list, check_number
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy
 from course_lib.significance import approximate_randomization, confidence_interval, paired_bootstrap
@@ -23,7 +22,24 @@ if TYPE_CHECKING:
 
     from course_lib.datasets import Dataset
 
-__all__ = ["compare_models", "compare_predictions", "holm", "predict_held_out"]
+__all__ = ["compare_models", "compare_predictions", "holm", "majority_label", "predict_held_out"]
+
+
+def holm(p_values: Iterable[float]) -> list[float]:
+    """Correct m p-values for their number, by Holm's method, and return them in the order given.
+
+    The smallest is multiplied by m, the next by m - 1, and so on. None may fall below an earlier one, or pass 1.
+
+    >>> holm([0.04, 0.01, 0.03])
+    [0.06, 0.03, 0.06]
+    """
+    p = _as_p_values(p_values)
+    m, highest = len(p), 0.0
+    for rank, i in enumerate(np.argsort(p)):
+        highest = max(highest, (m - rank) * p[i])
+        p[i] = min(highest, 1.0)
+    return p
+
 
 _WORD_COUNTS = BagOfWords()  # a default that is only ever copied
 
@@ -53,7 +69,9 @@ def compare_models(
     """
     check_models(models)
     _check_against(against, [BASELINE, *models])
-    warn_of_doubts(models, data, test, folds, features, seed)
+    for doubt in doubts(models, data, test, folds, features, seed):
+        # An ordinary warning would name the caller's file, which in a notebook is a different temporary path each run.
+        warnings.warn_explicit(doubt, UserWarning, "compare_models", 0)
     predictions = predict_held_out(models, data, test=test, folds=folds, features=features, seed=seed)
     return compare_predictions(predictions, metric=metric, against=against, resamples=resamples, seed=seed)
 
@@ -161,19 +179,9 @@ def compare_predictions(
     return pd.DataFrame(rows, index=list(systems), columns=columns, dtype=float)
 
 
-def holm(p_values: Iterable[float]) -> list[float]:
-    """Correct m p-values for their number, by Holm's method, and return them in the order given.
-
-    The smallest is multiplied by m, the next by m - 1, and so on. None may fall below an earlier one, or pass 1.
-
-    >>> holm([0.04, 0.01, 0.03])
-    [0.06, 0.03, 0.06]
-    """
+def _as_p_values(p_values: Iterable[float]) -> list[float]:
     check_list(p_values, "p_values")
-    p = np.array([check_number(value, "A p-value", most=1) for value in p_values])
-    order = np.argsort(p)
-    p[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
-    return np.minimum(p, 1).tolist()
+    return [check_number(value, "A p-value", most=1) for value in p_values]
 
 
 def _check_against(against: str | None, names: list[str]) -> None:

@@ -1,22 +1,61 @@
 """Score a model on documents that it has not seen: splits, folds, cross-validation and choosing a setting."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from course_lib._folds import as_documents, as_steps, fold_features, fresh, given_folds
-from course_lib._inputs import Seed, as_generator, check_list, check_number, check_one_label_each, check_whole_number
-from course_lib._label_sets import are_sets, as_labels_or_sets
-from course_lib._resampling import Metric
-from course_lib._subtraction import can_subtract, predict_by_subtraction
+from course_lib._estimator import fresh
+from course_lib._fast.folds import can_subtract, fold_features, predict_by_subtraction
+from course_lib._inputs import (
+    Metric,
+    Seed,
+    as_generator,
+    check_list,
+    check_metric,
+    check_number,
+    check_one_label_each,
+    check_whole_number,
+)
+from course_lib._inputs.folds import as_documents, as_steps, given_folds
+from course_lib._inputs.labels import are_sets, as_labels_or_sets
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy
 from course_lib.naive_bayes import MultinomialNB
 
 __all__ = ["choose_setting", "cross_validate", "fit_and_predict", "k_folds", "stratified_folds", "train_dev_test_split"]
+
+
+def fold_scores(
+    system: Callable[..., Any], texts: np.ndarray, labels: np.ndarray, folds: list[np.ndarray], metric: Metric
+) -> list[float]:
+    """Hold out each fold in turn, train on the rest, and score the predictions for the fold.
+
+    This is the definition. `cross_validate` gives the same scores, with checks of its input and much sooner.
+
+    >>> texts, labels = np.array(["fun", "dull", "fun film", "dull film"]), np.array(["good", "bad", "good", "bad"])
+    >>> fold_scores(fit_and_predict, texts, labels, [[0, 1], [2, 3]], accuracy)
+    [1.0, 1.0]
+    """
+    scores = []
+    for fold in folds:
+        predicted = system(np.delete(texts, fold), np.delete(labels, fold), texts[fold])
+        scores.append(metric(labels[fold], predicted))
+    return scores
+
+
+def fit_and_predict(train_texts: Any, train_labels: Any, test_texts: Any, alpha: float = 1.0) -> list[Any]:
+    """Train naive Bayes on word counts, and return a list with its label for each test text.
+
+    >>> fit_and_predict(["fun film", "dull film"], ["good", "bad"], ["so dull", "such fun"])
+    ['bad', 'good']
+    """
+    bag = BagOfWords()
+    model = MultinomialNB(alpha).fit(bag.fit_transform(train_texts), train_labels)
+    return model.predict(bag.transform(test_texts)).tolist()
+
 
 _WORD_COUNTS = BagOfWords()  # a default that is only ever copied
 _TIE = 1e-12  # means within this relative distance differ by rounding alone
@@ -152,23 +191,11 @@ def choose_setting(
     return Choice(values[np.isclose(means, means.max(), rtol=_TIE, atol=0).argmax()], scores)
 
 
-def fit_and_predict(train_texts: Any, train_labels: Any, test_texts: Any, alpha: float = 1.0) -> list[Any]:
-    """Train naive Bayes on word counts, and return a list with its label for each test text.
-
-    >>> fit_and_predict(["fun film", "dull film"], ["good", "bad"], ["so dull", "such fun"])
-    ['bad', 'good']
-    """
-    bag = BagOfWords()
-    model = MultinomialNB(alpha).fit(bag.fit_transform(train_texts), train_labels)
-    return model.predict(bag.transform(test_texts)).tolist()
-
-
 def _cross_validate_each(
     models: list[Any], texts: Any, labels: Any, features: Any, folds: Any, metric: Metric, seed: Seed
 ) -> list[CrossValidation]:
     """Cross-validate several models, making each fold's features once for all of them."""
-    if not callable(metric):
-        raise TypeError(f"metric must be a function of gold and predicted labels, such as accuracy, not {metric!r}.")
+    check_metric(metric)
     steps, documents, labels = as_steps(features), as_documents(texts), as_labels_or_sets(labels)
     check_one_label_each(len(documents) if isinstance(documents, list) else documents.shape[0], labels)
     if isinstance(folds, Real):

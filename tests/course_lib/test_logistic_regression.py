@@ -11,10 +11,9 @@ from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
-from course_lib._log_loss import LogLoss
 from course_lib.datasets import load
 from course_lib.features import BagOfWords
-from course_lib.logistic_regression import ConvergenceWarning, LogisticRegression, nll_gradient
+from course_lib.logistic_regression import ConvergenceWarning, LogisticRegression, _Objective, nll_gradient
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -64,7 +63,7 @@ def test_on_real_counts_it_reaches_the_loss_of_scikit_learn_in_fewer_iterations(
 @pytest.mark.parametrize("classes", [2, 4])
 def test_the_gradient_agrees_with_finite_differences(classes, rows):
     X, y = problem(3, classes)
-    loss = LogLoss(sparse.csr_matrix(X), y, classes, l2=0.3)
+    loss = _Objective(sparse.csr_matrix(X), y, classes, l2=0.3)
     point = np.random.default_rng(0).normal(size=loss.shape)
     nudges = 1e-6 * np.eye(point.size).reshape(-1, *loss.shape)
     slopes = [(loss(point + nudge, rows)[0] - loss(point - nudge, rows)[0]) / 2e-6 for nudge in nudges]

@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics as oracle
 
 from course_lib import metrics
+from course_lib._fast.resampling import matrix_scorer, scoring_of
 from course_lib.datasets import load
 from course_lib.features import BagOfWords
 from course_lib.metrics import accuracy, f_measure, precision, recall
@@ -117,7 +118,7 @@ def test_stacks_of_counts_score_as_their_items_do(metric):
     stack[..., 1, 1] += 1
     assert (stack.sum(axis=-1) + stack.sum(axis=-2) == 0).any(), "some matrices should lack a class"
     expected = np.array([[metric(*items(matrix, list("abc"))) for matrix in row] for row in stack])
-    on_counts = metrics._on_counts(metric, list("abc"))
+    on_counts = matrix_scorer(scoring_of(metric), list("abc"))
     assert on_counts(stack) == pytest.approx(expected)
     assert on_counts(stack[0, 0]) == pytest.approx(expected[0, 0])
 
@@ -126,7 +127,7 @@ def test_the_outer_partial_wins_and_is_left_unchanged():
     inner = partial(recall, positive=0)
     inner.note = "an attribute stops Python from flattening the two"
     outer = partial(inner, positive=1)
-    assert metrics._on_counts(outer, [0, 1])(np.array([[1, 0], [3, 1]])) == 0.25
+    assert matrix_scorer(scoring_of(outer), [0, 1])(np.array([[1, 0], [3, 1]])) == 0.25
     assert (inner.keywords, outer.keywords) == ({"positive": 0}, {"positive": 1})
 
 
@@ -134,7 +135,7 @@ def test_the_outer_partial_wins_and_is_left_unchanged():
     "metric", [oracle.accuracy_score, lambda g, p: accuracy(g, p), partial(accuracy, [1]), partial(recall, beta=2)]
 )
 def test_other_callables_have_no_form_on_counts(metric):
-    assert metrics._on_counts(metric, [0, 1]) is None
+    assert scoring_of(metric) is None
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 from sklearn.metrics import f1_score
 
-from course_lib import _resampling
+from course_lib._fast.resampling import CellCounts, fast_resampler
 from course_lib.metrics import accuracy, f_measure, precision, recall
 from course_lib.significance import approximate_randomization, confidence_interval, paired_bootstrap, unpaired_bootstrap
 
@@ -90,7 +90,7 @@ def test_both_paths_agree_even_when_resamples_lack_a_class(test, metric):
 def test_library_metrics_are_drawn_as_counts():
     gold, a, _ = systems(20, 2)
     for metric in (accuracy, MACRO_F1, partial(f_measure, positive=1, beta=2)):
-        assert type(_resampling.sampler(metric, gold=gold, a=a)) is _resampling.Cells
+        assert type(fast_resampler(metric, gold, [a])) is CellCounts
 
 
 def test_scipy_agrees():

@@ -1,71 +1,12 @@
-"""The arithmetic behind `course_lib.metrics`, for one confusion matrix or a whole stack of them at once."""
+"""Check labels that are to be compared, and find their classes. An item has one label, or a collection of them."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
-from course_lib._inputs import as_labels
-
-
-class Tally(NamedTuple):
-    """All that the metrics need from a confusion matrix. The last axis of each array runs over the classes."""
-
-    correct: np.ndarray  # TP: the diagonal
-    gold: np.ndarray  # TP + FN: the row totals
-    predicted: np.ndarray  # TP + FP: the column totals
-
-    @classmethod
-    def of_matrices(cls, counts: Any) -> Self:
-        """Tally an array of shape (..., K, K), with gold labels in rows and predicted labels in columns."""
-        counts = np.asarray(counts)
-        return cls(np.diagonal(counts, axis1=-2, axis2=-1), counts.sum(axis=-1), counts.sum(axis=-2))
-
-    @classmethod
-    def of_items(cls, gold: np.ndarray, predicted: np.ndarray, n_classes: int) -> Self:
-        """Tally labels that are given as positions in a list of classes."""
-        return cls(*(np.bincount(items, minlength=n_classes) for items in (gold[gold == predicted], gold, predicted)))
-
-
-def ratio(top: Any, bottom: Any) -> np.ndarray:
-    """Return top / bottom, where 0/0 is 0."""
-    return np.asarray(top / np.where(bottom == 0, 1, bottom))
-
-
-def f_beta(tally: Tally, beta: float) -> np.ndarray:
-    """Return each class's F-measure. A beta of 0 gives its precision, and infinity its recall.
-
-    In counts, (1 + β²)PR / (β²P + R) is TP / (a(TP + FP) + (1 - a)(TP + FN)), with a = 1 / (1 + β²).
-    """
-    a = 1 / (1 + beta * beta)
-    return ratio(tally.correct, a * tally.predicted + (1 - a) * tally.gold)
-
-
-def micro(tally: Tally, beta: float) -> np.ndarray:
-    """Add up the counts of all classes, then score once."""
-    return f_beta(Tally(*(counts.sum(axis=-1) for counts in tally)), beta)
-
-
-def macro(tally: Tally, beta: float, count_absent: bool = False) -> np.ndarray:
-    """Score each class, then take the mean. A class that is neither gold nor predicted is left out by default."""
-    counted = (tally.gold + tally.predicted > 0) | count_absent
-    return ratio(f_beta(tally, beta).sum(axis=-1), counted.sum(axis=-1))
-
-
-def score(
-    tally: Tally, classes: list[Any], beta: float, positive: Any, average: Any, count_absent: bool = False
-) -> np.ndarray:
-    """Return the F-measure of the class `positive`, or an average over the classes."""
-    if average is not None:
-        if positive is not None:
-            raise ValueError("Give positive= to score one class or average= to score them all, but not both.")
-        if average not in ("macro", "micro"):
-            raise ValueError(f'average must be "macro" or "micro", not {average!r}. Sets of labels also take "items".')
-        return macro(tally, beta, count_absent) if average == "macro" else micro(tally, beta)
-    positive = choose_positive(positive, classes)
-    if positive not in classes:
-        return np.zeros(tally.correct.shape[:-1])
-    return f_beta(tally, beta)[..., classes.index(positive)]
+from course_lib._inputs import as_labels, check_list
 
 
 def choose_positive(positive: Any, classes: list[Any]) -> Any:
@@ -101,7 +42,7 @@ def paired_labels(
     if not len(pair[0]):
         raise ValueError(f"{names[0]} and {names[1]} are empty. Give at least one item.")
     for name, labels in zip(names, pair):
-        if labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all():
+        if _are_scores(labels):
             raise ValueError(f"{name} holds scores or probabilities, not labels. Turn each into a class first.")
     if (pair[0].dtype.kind == "U") != (pair[1].dtype.kind == "U"):
         raise ValueError(
@@ -127,6 +68,63 @@ def positions(labels: list[Any], classes: list[Any]) -> np.ndarray:
     if missing := [label for label in labels if label not in place]:
         raise ValueError(f"classes must name every label that occurs. Add {brief(missing)}.")
     return np.array([place[label] for label in labels])
+
+
+def as_labels_or_sets(labels: Any, name: str = "labels") -> np.ndarray:
+    """Return an array of single labels, or an array of sorted tuples if the items have collections of labels."""
+    check_list(labels, name)
+    if isinstance(labels, Iterator):
+        labels = list(labels)
+    if isinstance(labels, Mapping | Set) or not isinstance(next(iter(labels), None), Set | list | tuple):
+        return as_labels(labels, name)
+    items = list(labels)
+    for position, item in enumerate(items):
+        if not isinstance(item, Set | list | tuple):
+            raise ValueError(
+                f"{name} mixes collections of labels with {item!r:.40}, at position {position}. "
+                "Give every item a collection: [label] for one label, and [] for none."
+            )
+    try:
+        every = as_labels(list(chain.from_iterable(items)))
+    except ValueError:
+        raise ValueError(f"The labels inside {name} must be all strings or all numbers, with none missing.") from None
+    if _are_scores(every):
+        raise ValueError(f"{name} holds scores or probabilities, not labels. Turn each row into a set of labels first.")
+    if _rows_of_flags(items, every):
+        raise ValueError(
+            f"{name} looks like rows of 0s and 1s. Name each item's labels in a set instead: {{0, 2}} for [1, 0, 1]."
+        )
+    return np.fromiter((tuple(sorted(set(item))) for item in items), dtype=object)
+
+
+def _are_scores(labels: np.ndarray) -> bool:
+    """Whether these are floats that are not all whole numbers, and so cannot be the names of classes."""
+    return labels.dtype.kind == "f" and not (np.isfinite(labels) & (labels == labels.round())).all()
+
+
+def _rows_of_flags(items: list[Any], every: np.ndarray) -> bool:
+    """Whether the items are rows of 0s and 1s. Read as sets, [1, 0] and [0, 1] would be the same answer."""
+    as_a_table = len(items[0]) > 1 and all(len(item) == len(items[0]) and not isinstance(item, Set) for item in items)
+    return as_a_table and set(every.tolist()) <= {0, 1}
+
+
+def are_sets(labels: np.ndarray) -> bool:
+    """Whether an array from `as_labels_or_sets` holds a tuple of labels for each item."""
+    return labels.dtype == object and len(labels) > 0 and isinstance(labels[0], tuple)
+
+
+def to_tables(*columns: np.ndarray, classes: Any = None) -> tuple[list[Any], list[np.ndarray]]:
+    """Return the classes, sorted unless given, and for each list a table of booleans, items by classes."""
+    present = np.unique(as_labels(list(set().union(*chain(*columns))), "The sets of labels")).tolist()
+    names = present if classes is None else as_labels(classes, "classes").tolist()
+    place = dict(zip(present, positions(present, names).tolist()))
+    tables = []
+    for column in columns:
+        table = np.zeros((len(column), len(names)), dtype=bool)
+        rows = np.repeat(np.arange(len(column)), list(map(len, column)))
+        table[rows, [place[label] for label in chain.from_iterable(column)]] = True
+        tables.append(table)
+    return names, tables
 
 
 def brief(labels: list[Any]) -> str:

@@ -1,7 +1,11 @@
-"""Turn what a user passes into what the library computes with, or say what is wrong with it."""
+"""Turn what a user passes into what the library computes with, or say what is wrong with it.
+
+This module has the checks that the whole library shares. `labels` has those for comparing labels and for sets of
+labels, and `folds` those for cross-validation.
+"""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from numbers import Integral, Real
 from typing import Any
 
@@ -9,6 +13,7 @@ import numpy as np
 from scipy import sparse
 
 Seed = int | np.random.Generator
+Metric = Callable[[Any, Any], Any]  # from gold and predicted labels to a score
 
 
 def check_number(value: Any, name: str, most: float = math.inf) -> float:
@@ -29,6 +34,14 @@ def check_whole_number(value: Any, name: str, least: int = 0) -> int:
 def as_generator(seed: Seed) -> np.random.Generator:
     """Return the Generator that was given, or a new one from a whole number."""
     return seed if isinstance(seed, np.random.Generator) else np.random.default_rng(check_whole_number(seed, "seed"))
+
+
+def check_metric(metric: object) -> None:
+    """Insist on a function, since a metric's name is an easy thing to pass instead."""
+    if not callable(metric):
+        raise TypeError(
+            f"metric must be a function of gold and predicted labels, such as accuracy, not {metric!r:.40}."
+        )
 
 
 def check_list(items: Any, name: str) -> None:

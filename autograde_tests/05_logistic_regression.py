@@ -188,7 +188,8 @@ def by_symmetry(z):
 
 @exercise(points=3, absolute=1e-12)
 def negative_log_likelihood(scores, y):
-    return library.loss(log_expit(np.where(y == 1, scores, -scores)), weights=0, l2=0)
+    log_p = log_expit([-scores, scores])
+    return library.loss(log_p[y, range(len(y))], weights=0, l2=0)
 
 
 negative_log_likelihood.example(np.array([0.0, 2.0]), np.array([1, 0]))
@@ -352,7 +353,7 @@ def bias_not_moved():
 
 @exercise(points=3)
 def loss_gradient(X, y, p):
-    return library.gradient(X, y, p, weights=0, l2=0)
+    return library.gradient(X, np.eye(2)[y, 1], p, weights=0, l2=0)
 
 
 loss_gradient.example(TWO_REVIEWS, np.array([1, 0]), np.array([0.5, 0.1]))

@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from bayescamp import exercise, pencil
+from course_lib import significance
 from course_lib.checking.properties.pairing import paired_gaps, swapped_within_pairs
 from course_lib.checking.properties.resampling import drawn_with_replacement
 from course_lib.metrics import accuracy
-from course_lib.significance import bootstrap_p_value, percentile_interval
 
 from ._cases import THREE_CLASSES, TWO_CLASSES
 
@@ -118,7 +118,9 @@ def sorted_choices(n, times, rng):
 
 @exercise(points=3, absolute=1e-12)
 def accuracy_interval(right, resamples, level):
-    return percentile_interval(np.array([_accuracy_at(right, positions) for positions in resamples]), level)
+    return significance.percentile_interval(
+        np.array([_accuracy_at(right, positions) for positions in resamples]), level
+    )
 
 
 _FIVE_RESAMPLES = [[0, 1, 1, 2], [3, 3, 3, 3], [0, 0, 3, 3], [0, 1, 2, 3], [3, 2, 3, 3]]
@@ -295,7 +297,7 @@ _TEN_GAPS = [0.05, 0.10, -0.05, 0.05, 0.15, 0.05, 0.0, 0.05, 0.10, 0.05]
 @pencil(points=1)
 def two_delta_by_hand():
     delta = 17 / 20 - 16 / 20
-    return dict(gap_to_reach=2 * delta, p_by_hand=bootstrap_p_value(np.array(_TEN_GAPS), delta))
+    return dict(gap_to_reach=2 * delta, p_by_hand=significance.bootstrap_p_value(np.array(_TEN_GAPS), delta))
 
 
 @two_delta_by_hand.mistake
@@ -327,7 +329,7 @@ def gap_in_items():
 
 @exercise(points=2)
 def bootstrap_p_value(deltas, delta):
-    return bootstrap_p_value(np.array(deltas), delta)
+    return significance.bootstrap_p_value(np.array(deltas), delta)
 
 
 bootstrap_p_value.example([0.0, 0.25, 0.5, 0.75, 0.25], 0.25)

@@ -219,7 +219,7 @@ def with_a_dict(scores, classes):
 
 @exercise(points=2)
 def independent_decisions(scores, classes, thresholds):
-    return [set(chosen_labels(row, thresholds, classes)) for row in scores]
+    return list(map(set, chosen_labels(np.array(scores), thresholds, classes)))
 
 
 independent_decisions.example([[0.4, 1.5, -2.0], [-3.0, -1.2, -0.7]], ["art", "food", "sport"], [0, 0, 0])

@@ -1,6 +1,6 @@
 """course_lib beside scikit-learn and SciPy, in one run, on the same tokens. Fails if results differ or a bar is missed.
 
-Usage: python benchmarks/library.py [folds] [bootstrap] [counting] [logistic] [growth]
+Usage: python benchmarks/library.py [folds] [bootstrap] [counting] [logistic] [solver] [growth]
 """
 
 import multiprocessing
@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import stats
+from scipy import optimize, stats
 from sklearn import linear_model, naive_bayes
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import log_loss
@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 
 from course_lib.datasets import load
 from course_lib.features import BagOfWords
-from course_lib.logistic_regression import LogisticRegression
+from course_lib.logistic_regression import LogisticRegression, _Objective
 from course_lib.metrics import f_measure
 from course_lib.naive_bayes import MultinomialNB
 from course_lib.significance import paired_bootstrap
@@ -131,6 +131,29 @@ def logistic() -> Iterator[Row]:
         yield Row(f"logistic regression to the same loss or lower, `{name}`", ours, peer, 1)
 
 
+def solver() -> Iterator[Row]:
+    """Our L-BFGS is worth keeping only while it is 1.5 times as fast as SciPy's, on our loss and to our tolerance."""
+    for name in ("rotten_tomatoes", "imdb", "bbc_news"):
+        train = load(name).train
+        counts = BagOfWords().fit_transform(train.texts).astype(float)
+        classes, labels = np.unique(train.labels, return_inverse=True)
+        ours, model = timed(partial(LogisticRegression().fit, counts, labels))
+        objective = _Objective(counts, labels, len(classes), l2=1 / len(labels))
+        peer, theirs = timed(partial(_minimized_by_scipy, objective, model.tol))
+        assert np.abs(theirs.jac).max() <= model.tol, theirs.message
+        np.testing.assert_allclose(model.loss_history_[-1], theirs.fun, rtol=1e-4)
+        yield Row(f"our L-BFGS beside SciPy's L-BFGS-B, same loss and tolerance, `{name}`", ours, peer, 1.5)
+
+
+def _minimized_by_scipy(objective: _Objective, tol: float) -> optimize.OptimizeResult:
+    def flat(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        loss, gradient = objective(parameters.reshape(objective.shape))
+        return loss, gradient.ravel()
+
+    start = np.zeros(objective.shape).ravel()
+    return optimize.minimize(flat, start, jac=True, method="L-BFGS-B", options={"gtol": tol, "ftol": 0})
+
+
 def growth() -> Iterator[Row]:
     """Ten copies of IMDb, beside ten times the cost of one. A tenth is allowed for the noise of one run."""
     for work, title in (("folds", "10-fold naive Bayes"), ("ours", "counting words and bigrams")):
@@ -140,7 +163,7 @@ def growth() -> Iterator[Row]:
 
 
 def main() -> int:
-    parts = {part.__name__: part for part in (folds, bootstrap, counting, logistic, growth)}
+    parts = {part.__name__: part for part in (folds, bootstrap, counting, logistic, solver, growth)}
     threadpool_limits(1)  # times are CPU seconds, which idle BLAS threads would add to
     missed = False
     print("| Work | Ours | Beside | Ratio | Bar |\n|---|--:|--:|--:|--:|")

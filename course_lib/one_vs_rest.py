@@ -23,13 +23,13 @@ def has_label(label_sets: Iterable[Collection[Any]], label: Any) -> list[int]:
     return [int(label in labels) for labels in label_sets]
 
 
-def chosen_labels(scores: Iterable[float], thresholds: Iterable[float], classes: list[Any]) -> tuple[Any, ...]:
-    """Return the labels of one document: each whose score reaches its threshold, whatever the others score.
+def chosen_labels(scores: np.ndarray, thresholds: np.ndarray, classes: list[Any]) -> list[tuple[Any, ...]]:
+    """Return each document's labels: all whose scores reach their thresholds, whatever the other labels score.
 
-    >>> chosen_labels([0.4, 1.5, -2.0], [0, 0, 0], ["art", "food", "sport"])
-    ('art', 'food')
+    >>> chosen_labels(np.array([[0.4, 1.5, -2.0]]), np.zeros(3), ["art", "food", "sport"])
+    [('art', 'food')]
     """
-    return tuple(label for label, score, threshold in zip(classes, scores, thresholds) if score >= threshold)
+    return [tuple(label for label, yes in zip(classes, row) if yes) for row in (scores >= thresholds).tolist()]
 
 
 _TIE = 1e-12  # numbers within this relative distance differ by rounding alone
@@ -111,8 +111,8 @@ class OneVsRest(Classifier):
         best = np.isclose(scores, scores.max(axis=1, keepdims=True), rtol=_TIE, atol=_TIE).argmax(axis=1)
         if not self.multi_label_:
             return self.classes_[best]
-        classes, thresholds = self.classes_.tolist(), np.broadcast_to(self.thresholds_, len(self.classes_)).tolist()
-        chosen = [chosen_labels(row, thresholds, classes) for row in scores.tolist()]
+        classes = self.classes_.tolist()
+        chosen = chosen_labels(scores, self.thresholds_, classes)
         if self.at_least_one:
             chosen = [labels or (classes[highest],) for labels, highest in zip(chosen, best)]
         return np.fromiter(chosen, dtype=object)

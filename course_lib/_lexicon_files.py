@@ -1,12 +1,13 @@
 """The entries of four kinds of lexicon file, however the file was saved."""
 
-import codecs
 import gzip
 import os
 import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+
+from course_lib._decoding import decode
 
 Source = str | os.PathLike[str] | bytes  # a file's path, or its content
 RatedEntry = tuple[str, float, tuple[int, ...]]  # word, mean valence, ratings
@@ -93,7 +94,7 @@ class _File:
         self.kind = kind
         content = source if isinstance(source, bytes) else Path(source).expanduser().read_bytes()
         try:
-            text = _decode(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
+            text = decode(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
         except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
             raise ValueError(
                 f"{self.name} is damaged or is not plain text, so it is not {kind}. Unpack it, or save it as UTF-8."
@@ -108,27 +109,3 @@ class _File:
             f"{self.name}, line {number}: expected {expected}. The line is {dict(self.lines)[number][:100]!r}. "
             f"Mend it, or check that this is {self.kind}."
         )
-
-
-def _decode(content: bytes) -> str:
-    """Read UTF-32 or UTF-16 where the bytes show it, and otherwise UTF-8 or, failing that, Latin-1."""
-    if content.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        text = content.decode("utf-32")
-    elif content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16")
-    elif b"\0" in content[:2]:
-        text = content.decode("utf-16-le" if content[0] else "utf-16-be")
-    else:
-        text = "".join(map(_decode_line, content.splitlines(keepends=True)))  # a file that was added to may mix the two
-    if re.search(r"[\x00-\x08]", text):
-        raise ValueError("not text")
-    return text
-
-
-def _decode_line(line: bytes) -> str:
-    for encoding in ("utf-8", "cp1252"):  # cp1252 is Windows's Latin-1, with curly quotes
-        try:
-            return line.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return line.decode("latin-1")

@@ -1,6 +1,6 @@
 """Word lists with labels, readers for the common formats, and features that count a text's listed words.
 
-Each reader takes a path or a file's bytes, in UTF-8, UTF-16 or Latin-1, gzipped or not, and returns a `Lexicon`.
+Each reader takes a path or a file's bytes, in UTF-8, UTF-16 or Windows-1252, gzipped or not, and returns a `Lexicon`.
 """
 
 import math

@@ -2,6 +2,6 @@
 
 from course_lib._tables.errors import TableError
 from course_lib._tables.files import read_grid
-from course_lib._tables.grid import Grid, Row, Table, fold
+from course_lib._tables.grid import Grid, HeadedRows, Row, fold
 
-__all__ = ["Grid", "Row", "Table", "TableError", "fold", "read_grid"]
+__all__ = ["Grid", "Row", "HeadedRows", "TableError", "fold", "read_grid"]

@@ -41,7 +41,11 @@ def read_delimited(name: str, text: str, separator: str | None) -> Grid:
 
 
 def _find_separator(name: str, text: str) -> str:
-    """The separator that gives the largest share of the first rows the same number of cells."""
+    """Return the separator that gives the largest share of the first rows the same number of cells.
+
+    One that splits the first row gains, and one that is mostly followed by a space, as in prose, loses. A tie goes to
+    the tab, and then to a separator that leaves no quote unclosed.
+    """
     scores = {}
     for separator in SEPARATORS:
         parser = _Parser(name, text[:1_000_000], separator)

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
+from course_lib._decoding import decode
 from course_lib._tables import limits
-from course_lib._tables.decoding import decode
 from course_lib._tables.delimited import read_delimited
 from course_lib._tables.errors import TableError
 from course_lib._tables.grid import Grid
@@ -43,7 +43,7 @@ def read_grid(
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         grid = read_workbook(name, data, sheet)
     else:
-        grid = _read_text(file, decode(name, data, encoding), separator)
+        grid = _read_text(file, _as_text(name, data, encoding), separator)
     if all(row.blank for row in grid.rows):
         raise TableError(f"{name} is empty. Save or export it again, with its rows.")
     return grid
@@ -60,6 +60,18 @@ def _read_bytes(file: Path) -> bytes:
     except OSError as error:
         raise TableError(
             f"{file} cannot be opened ({error.strerror}). Check its path and permissions, and close it elsewhere."
+        ) from None
+
+
+def _as_text(name: str, data: bytes, encoding: str | None) -> str:
+    try:
+        return data.decode(encoding).removeprefix("\ufeff") if encoding else decode(data)
+    except LookupError:
+        raise TableError(f"There is no encoding called {encoding!r}. Try 'utf-8' or 'cp1252'.") from None
+    except ValueError:
+        raise TableError(
+            f"{name} is not a text file in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. {SAVE_AS}",
+            option='its encoding, such as encoding="cp1251"',
         ) from None
 
 

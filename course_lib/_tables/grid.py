@@ -38,7 +38,7 @@ class Row:
     def __getitem__(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
-    __iter__ = None  # indexing never runs out, so loop over `cells`
+    __iter__ = None  # every index gives a cell, so a loop over a row would never end: loop over `cells`
 
     @property
     def filled(self) -> list[int]:
@@ -73,11 +73,11 @@ class Grid:
         """The rows that could be the header."""
         return [row for row in self.rows if not row.blank][: 1 if self.kind == "jsonl" else HEADER_WITHIN]
 
-    def find_table(self, is_header: Callable[[list[str]], bool]) -> "Table | None":
+    def find_table(self, is_header: Callable[[list[str]], bool]) -> "HeadedRows | None":
         """The table under the first row whose folded cells satisfy `is_header`."""
         return next((self.under(row) for row in self.top() if is_header([fold(cell) for cell in row.cells])), None)
 
-    def table(self, names: Iterable[str]) -> "Table":
+    def table(self, names: Iterable[str]) -> "HeadedRows":
         """The table under the first row that has all these names."""
         wanted = {fold(name): name for name in names}
         if table := self.find_table(lambda cells: wanted.keys() <= set(cells)):
@@ -86,12 +86,12 @@ class Grid:
         found = set(map(fold, nearest.cells))
         raise self.under(nearest).lacks(name for folded, name in wanted.items() if folded not in found)
 
-    def under(self, header: Row) -> "Table":
-        return Table(self, header, [row for row in self.rows if row.line > header.line and not row.blank])
+    def under(self, header: Row) -> "HeadedRows":
+        return HeadedRows(self, header, [row for row in self.rows if row.line > header.line and not row.blank])
 
 
 @dataclass(frozen=True)
-class Table:
+class HeadedRows:
     """A grid's header, and the rows under it that are not blank."""
 
     grid: Grid

@@ -21,9 +21,7 @@ def read_workbook(name: str, data: bytes, sheet: str | None) -> Grid:
             return Grid(name, _read(name, data, sheet), "xlsx")
     except (TableError, ImportError):
         raise
-    except (
-        Exception
-    ) as error:  # a damaged workbook fails in zipfile, zlib, the XML parser or openpyxl, each its own way
+    except Exception as error:  # zipfile, zlib, the XML parser and openpyxl each fail in their own way
         raise TableError(f"{name} is damaged or cut short. Download it again, or open it and save it again.") from error
 
 
@@ -101,7 +99,8 @@ def _row(line: int, cells: Any, formulas: Any) -> Row:
 
 
 def _string(value: object, number_format: str | None) -> str:
-    """
+    """Write a cell's value as the spreadsheet shows it.
+
     >>> _string(7, "000"), _string(1.0, "General"), _string(1234, "00\\\\-000"), _string(0.1 + 0.2, "0.00")
     ('007', '1', '01-234', '0.3')
     >>> _string(0.5, "0%"), _string(123456789012345678, "0")
@@ -124,6 +123,7 @@ def _string(value: object, number_format: str | None) -> str:
 
 
 def _padded(number: int, number_format: str) -> str:
+    """Fill in a format of zeros, such as 000 or 00-000, by which a spreadsheet keeps an id's leading zeros."""
     pattern = re.sub(r'\[.*?\]|[\\"]', "", number_format.split(";")[0])
     if number < 0 or not re.fullmatch(r"[A-Za-z]*0[0 -]*0", pattern):
         return str(number)

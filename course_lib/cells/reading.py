@@ -4,6 +4,8 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
+from course_lib._decoding import decode
+
 _MOST_CELLS = 2000
 
 
@@ -32,10 +34,7 @@ def parse(content: bytes) -> list[Piece]:
     if not content.strip():
         raise Unusable("is empty")
     try:
-        try:
-            notebook = json.loads(content, strict=False)  # finds UTF-8, 16 or 32 by itself, with or without a mark
-        except UnicodeDecodeError:
-            notebook = json.loads(content.decode("cp1252", "replace"), strict=False)
+        notebook = json.loads(decode(content, allow_garbled=True), strict=False)  # wrong accents beat no grade
     except (ValueError, RecursionError):
         raise Unusable(_what_it_is(content)) from None
     match notebook:

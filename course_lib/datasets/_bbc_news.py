@@ -26,6 +26,7 @@ STATEMENT = Statement(
     citation='Greene and Cunningham (2006), "Practical Solutions to the Problem of Diagonal Dominance in Kernel '
     'Document Clustering", ICML.',
 )
+_ENCODINGS = {"sports/199.txt": "latin-1"}  # the one file that is not UTF-8
 
 
 def load() -> Dataset:
@@ -35,11 +36,5 @@ def load() -> Dataset:
 @cache
 def _read() -> tuple[tuple[str, ...], tuple[str, ...]]:
     files = FOLDER.read_folder("*/*.txt")
-    return tuple(map(_decode, files.values())), tuple(name.partition("/")[0] for name in files)
-
-
-def _decode(content: bytes) -> str:
-    try:
-        return content.decode("utf-8").strip()
-    except UnicodeDecodeError:  # sports/199.txt has a Latin-1 pound sign
-        return content.decode("latin-1").strip()
+    texts = (content.decode(_ENCODINGS.get(name, "utf-8")).strip() for name, content in files.items())
+    return tuple(texts), tuple(name.partition("/")[0] for name in files)

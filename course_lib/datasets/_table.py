@@ -8,7 +8,7 @@ from collections import Counter
 from numbers import Integral
 from pathlib import Path
 
-from course_lib._tables import Grid, Row, Table, TableError, fold, read_grid
+from course_lib._tables import Grid, HeadedRows, Row, TableError, fold, read_grid
 from course_lib._tables.errors import quote
 from course_lib.datasets._dataset import Dataset
 
@@ -92,9 +92,9 @@ def _clean(cell: str) -> str:
     return unicodedata.normalize("NFC", plain)
 
 
-def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Table:
-    """The rows of data. Where the file has no header, the table's is blank."""
-    bare = Table(grid, Row(0, ()), [row for row in grid.rows if row.line and not row.blank])
+def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> HeadedRows:
+    """Find where the data starts. If the file has no header, the result has a blank one."""
+    bare = HeadedRows(grid, Row(0, ()), [row for row in grid.rows if row.line and not row.blank])
     if header is False:
         return bare
     if names := [column for column in given.values() if isinstance(column, str)]:
@@ -120,7 +120,7 @@ def _find_table(grid: Grid, given: dict[str, Column], header: bool | None) -> Ta
     )
 
 
-def _are_names(table: Table) -> bool:
+def _are_names(table: HeadedRows) -> bool:
     """Whether the header's cells are short, and one is a usual name or is a word above a column of numbers."""
     first, known = table.header, {name for names in (*NAMES.values(), *OTHER_NAMES.values()) for name in names}
 
@@ -132,24 +132,24 @@ def _are_names(table: Table) -> bool:
     return is_short and any(fold(first[at]) in known or heads_numbers(at) for at in first.filled)
 
 
-def _warn_of_heading(table: Table) -> None:
-    """The caller has said where the data starts, and so may have made a heading into a class."""
-    below = Table(table.grid, table.rows[0], table.rows[1:])
+def _warn_of_heading(table: HeadedRows) -> None:
+    """Warn if the first row of data looks like column names, as it will after a mistaken `header=`."""
+    below = HeadedRows(table.grid, table.rows[0], table.rows[1:])
     if below.header.cells != table.header.cells and _are_names(below) and not _recurs(below, None):
         way_out = "pass header=True" if table.header.blank else "pass them as text= and label="
         cause = f"{table.grid.where(below.header)} ({quote(below.header.cells)}) is read as data"
         warnings.warn(f"{cause}. If these are column names, {way_out}.", stacklevel=3)
 
 
-def _recurs(table: Table, label: Column) -> bool:
-    """A column's name does not come again among its values, but a label does."""
+def _recurs(table: HeadedRows, label: Column) -> bool:
+    """Whether a cell of the supposed header comes again in its column. A label does that, and a name does not."""
     first = table.header
     others = [row for row in table.rows if row.cells != first.cells]
     columns = first.filled if label is None else [int(label)]
     return any(_clean(row[at]) == _clean(first[at]) != "" for at in columns for row in others)
 
 
-def _find_columns(table: Table, given: dict[str, Column]) -> tuple[int, int]:
+def _find_columns(table: HeadedRows, given: dict[str, Column]) -> tuple[int, int]:
     name = table.grid.name
     if not table.rows:
         raise TableError(f"{name} has column names but no rows under them. Save or export it again, with its rows.")
@@ -180,7 +180,7 @@ def _find_columns(table: Table, given: dict[str, Column]) -> tuple[int, int]:
     return text_at, label_at
 
 
-def _named(table: Table, role: str, column: Column, last: int) -> int | None:
+def _named(table: HeadedRows, role: str, column: Column, last: int) -> int | None:
     """The column that the caller asked for, or else the one with a usual name."""
     if isinstance(column, str):
         return table.column(column)
@@ -195,15 +195,15 @@ def _named(table: Table, role: str, column: Column, last: int) -> int | None:
     return found[0] if found else None
 
 
-def _looks_like(role: str, table: Table, column: int) -> bool:
-    """Labels repeat; texts mostly differ, and have several words."""
+def _looks_like(role: str, table: HeadedRows, column: int) -> bool:
+    """Whether a column could play this role. Labels repeat, while texts mostly differ and have several words."""
     values = [row[column].strip() for row in table.rows if row[column].strip()]
     if role == "label":
         return len(set(values)) <= 0.75 * len(values) and len(values) > 0
     return len({value for value in values if " " in value}) > len(values) / 2
 
 
-def _check_widths(table: Table, label_at: int) -> None:
+def _check_widths(table: HeadedRows, label_at: int) -> None:
     """Refuse a row whose cells have shifted, because of a separator that is missing or not in quotes."""
     if table.grid.kind != "delimited":
         return
@@ -220,7 +220,7 @@ def _check_widths(table: Table, label_at: int) -> None:
             )
 
 
-def _check_cut_texts(table: Table, text_at: int, label_at: int) -> None:
+def _check_cut_texts(table: HeadedRows, text_at: int, label_at: int) -> None:
     """Refuse a line such as `warm, funny` with no label, which has the right width and would give the label "funny"."""
     if table.grid.separator not in (",", ";") or label_at != text_at + 1:
         return
@@ -236,17 +236,14 @@ def _check_cut_texts(table: Table, text_at: int, label_at: int) -> None:
             )
 
 
-def _complete_rows(table: Table, text_at: int, label_at: int, skip: bool) -> list[Row]:
+def _complete_rows(table: HeadedRows, text_at: int, label_at: int, skip: bool) -> list[Row]:
     complete, incomplete = [], []
     names = fold(table.header[text_at]), fold(table.header[label_at])
     for row in table.rows:
         for role, at in ("text", text_at), ("label", label_at):
-            if at in row.faults:
-                raise TableError(f"{table.grid.where(row)}: the {role} is {row.faults[at]}. Put one plain value there.")
-            if SPREADSHEET_ERROR.fullmatch(error := row[at].strip()):
-                raise TableError(
-                    f"{table.grid.where(row)}: the {role} is the error {error}. Put one plain value there."
-                )
+            if at in row.faults or SPREADSHEET_ERROR.fullmatch(row[at].strip()):
+                fault = row.faults.get(at, f"the error {row[at].strip()}")
+                raise TableError(f"{table.grid.where(row)}: the {role} is {fault}. Put one plain value there.")
         if not (row[text_at].strip() and row[label_at].strip()):
             incomplete.append(row)
         elif fold(row[label_at]) != names[1] or fold(row[text_at]) != names[0]:  # joined files repeat their header

@@ -42,7 +42,7 @@ def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None
     profiler = sys.getprofile()
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
-            sys.setprofile(watch)
+            sys.setprofile(watch.note if watch else None)
             try:
                 value = function(*arguments)
                 if isinstance(value, Iterator):  # its code runs only as it is read
@@ -81,17 +81,17 @@ def _failing_line(error: BaseException, function: Answer) -> str:
 
 
 class LibraryWatch:
-    """A profile function that notes the first call into course_lib or scikit-learn that is not an offered helper."""
+    """Given to Python as a profile function, it notes the first call into course_lib or scikit-learn, helpers aside."""
 
     def __init__(self, helpers: list[str]) -> None:
         self.helpers = helpers
         self.borrowed = ""
         self.inside: FrameType | None = None
 
-    def __call__(self, frame: FrameType, event: str, _: object) -> None:
+    def note(self, frame: FrameType, event: str, _: object) -> None:
         if event == "call" and self.inside is None:
             module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_qualname
-            if name == "<module>" or f"{module}:{name}" in self.helpers:
+            if name == "<module>" or (self.helpers and f"{module}:{name}" in self.helpers):
                 self.inside = frame  # what an import or a helper calls in turn is not the student's doing
             elif module.startswith(_LIBRARIES) and not module.startswith("course_lib.checking"):
                 self.inside = frame

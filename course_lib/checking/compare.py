@@ -43,7 +43,7 @@ TYPE, SHAPE = "type", "shape"
 
 
 def is_number(value: Any) -> bool:
-    return isinstance(value, int | float | Fraction)
+    return isinstance(value, (float, int)) or type(value) is Fraction
 
 
 def kind_of(value: Any) -> str:
@@ -62,9 +62,12 @@ def kind_of(value: Any) -> str:
 
 def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = "") -> Flaw | None:
     """The first difference that matters, or None. Lists and tuples are alike, and counts of zero may be left out."""
+    if expected == received:
+        return None
     place = f"result{where}" if where else "The result"
     if is_number(expected) and is_number(received):
-        same = tolerance.accepts(expected, received) or (expected != expected and received != received)
+        if tolerance.accepts(expected, received) or (expected != expected and received != received):
+            return None
     elif isinstance(expected, list | tuple) and isinstance(received, list | tuple):
         if len(expected) != len(received):
             return Flaw(f"{place} should have length {len(expected)}, not {len(received)}.", SHAPE)
@@ -73,12 +76,8 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
         return _dict_difference(expected, received, tolerance, where, place)
     elif isinstance(expected, set) and isinstance(received, set | list | tuple):
         return _set_difference(expected, received, place)
-    elif kind_of(expected) == kind_of(received):
-        same = expected == received
-    else:
+    elif kind_of(expected) != kind_of(received):
         return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
-    if same:
-        return None
     return Flaw(f"{place} should be {as_typed(expected, 80)}, not {as_typed(received, 80)}." if where else "")
 
 

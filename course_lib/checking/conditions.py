@@ -12,8 +12,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any, NoReturn
-from unittest.mock import patch
+from typing import NoReturn
 
 NO_POOL = "an answer cannot start a pool of processes"
 
@@ -42,17 +41,28 @@ def quiet() -> Iterator[None]:
 
 
 @contextlib.contextmanager
+def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
+    """What `unittest.mock.patch` does, which is slow to import because it brings asyncio with it."""
+    original = getattr(owner, name, None)
+    setattr(owner, name, value)
+    try:
+        yield
+    finally:
+        setattr(owner, name, original)
+
+
+@contextlib.contextmanager
 def without_pools() -> Iterator[None]:
     """Pools are refused. joblib is told that there are none, so it runs scikit-learn's `n_jobs` one after another."""
 
-    def refuse(*_: Any, **__: Any) -> NoReturn:
+    def refuse(*_: object, **__: object) -> NoReturn:
         raise PermissionError(NO_POOL)
 
     with contextlib.ExitStack() as patches:
         for owner, method in _POOL_METHODS:
-            patches.enter_context(patch.object(owner, method, refuse, create=True))
+            patches.enter_context(_replaced(owner, method, refuse))
         if _JOBLIB in sys.modules:
-            patches.enter_context(patch.object(sys.modules[_JOBLIB], "mp", None, create=True))
+            patches.enter_context(_replaced(sys.modules[_JOBLIB], "mp", None))
         yield
 
 

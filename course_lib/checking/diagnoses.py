@@ -106,8 +106,10 @@ def _explains(trial: Trial, mistake: Mistake, call: Call) -> bool:
 
 def _known_mistake(trial: Trial) -> Diagnosis | None:
     """The answer behaves as the mistake does on every case, right and wrong."""
+    right = [call.flaw is None for call in trial.calls]
     for mistake in trial.spec.mistakes:
-        if all(_explains(trial, mistake, c) if c.flaw else mistake.results[c.index] is None for c in trial.calls):
+        is_right_alike = [result is None for result in mistake.results] == right
+        if is_right_alike and all(_explains(trial, mistake, call) for call in trial.calls if call.flaw):
             return Diagnosis(mistake.name, mistake.hint)
     return None
 

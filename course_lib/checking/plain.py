@@ -20,6 +20,9 @@ Plain = Any  # what decoding gives: numbers, strings, None, and lists, tuples, s
 
 _MOST_ITEMS = 200_000
 _MOST_BITS = 10_000
+# Nearly every value is of one of these types, so the functions below deal with them before they look for rarer ones.
+_BUILT_IN = {type(None), bool, int, float, str, list, tuple, dict}
+_BRACKETED = {list, dict}
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ def is_a(value: object, module: str, class_name: str) -> bool:
 
 def encode_argument(value: Any) -> Json:
     """An argument, keeping its type: arrays, Counters, seeded generators and course_lib's functions survive."""
+    if type(value) in _BUILT_IN:
+        return value if type(value) is str else _encode(value, encode_argument)
     if is_a(value, "numpy", "ndarray"):
         return {"$array": [encode_argument(value.ravel().tolist()), value.dtype.str, list(value.shape)]}
     if is_a(value, "numpy.random", "Generator"):
@@ -87,9 +92,6 @@ def encode_answer(value: Any) -> Json:
         return {"$opaque": f"{type(value).__name__} that is far too large"}
 
 
-_BUILT_IN = {type(None), bool, int, float, str, list, tuple, dict}
-
-
 def _unwrap(value: Any) -> Any:
     """The contents of a NumPy, SciPy or pandas container."""
     library = type(value).__module__.partition(".")[0]
@@ -119,7 +121,7 @@ def _encode(value: Any, inner: Any) -> Json:
         return [inner(item) for item in value]
     if isinstance(value, tuple):
         return {"$tuple": [inner(item) for item in value]}
-    if isinstance(value, Mapping):
+    if isinstance(value, (dict, Mapping)):
         pairs: list[Any] = [[inner(key), inner(item)] for key, item in value.items()]
         simple = all(isinstance(key, str) and not key.startswith("$") for key, _ in pairs)
         return dict(pairs) if simple else {"$dict": pairs}
@@ -138,11 +140,13 @@ def _encode(value: Any, inner: Any) -> Json:
 
 def decode_answer(data: Json) -> Plain:
     """Plain Python values. Safe on whatever a student's process sends: it imports and calls nothing."""
-    return _decode(data, decode_answer)
+    return _decode(data, decode_answer) if type(data) in _BRACKETED else data
 
 
 def decode_argument(data: Json) -> Any:
     """A fresh copy of what `encode_argument` was given."""
+    if type(data) is not dict:
+        return _decode(data, decode_argument) if type(data) is list else data
     match data:
         case {"$array": [items, dtype, shape]}:
             return importlib.import_module("numpy").array(decode_argument(items), dtype=dtype).reshape(shape)
@@ -159,8 +163,6 @@ def decode_argument(data: Json) -> Any:
 def _decode(data: Json, inner: Any) -> Any:
     if type(data) is list:
         return [inner(item) for item in data]
-    if type(data) is not dict:
-        return data
     if len(data) == 1:
         match data:
             case {"$float": text}:
@@ -193,6 +195,8 @@ def as_typed(value: Any, limit: int = 600) -> str:
 
 
 def _typed(value: Any) -> str:
+    if type(value) in (str, int):
+        return repr(value)
     if isinstance(value, float):
         return repr(float(f"{value:.8g}"))
     if is_a(value, "numpy", "ndarray"):

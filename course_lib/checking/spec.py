@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -84,7 +84,7 @@ class Spec(ABC):
     def to_json(self) -> Json:
         """The exercise's entry in a check file. Format 1 gives every entry these five keys first."""
         first = dict.fromkeys(["name", "points", "cases", "mistakes"]) | {"pencil": False}
-        return first | asdict(self) | ({"kind": self.kind} if self.is_named_in_file else {})
+        return first | _as_json(self) | ({"kind": self.kind} if self.is_named_in_file else {})
 
     @classmethod
     def is_stored_as(cls, entry: Json) -> bool:
@@ -99,3 +99,10 @@ class Spec(ABC):
             "tolerance": Tolerance(**entry["tolerance"]),
         }
         return cls(**{one.name: entry[one.name] for one in fields(cls)} | parts)
+
+
+def _as_json(value: object) -> Json:
+    """Like `dataclasses.asdict`, without its slow copy of every value inside a case."""
+    if is_dataclass(value):
+        return {one.name: _as_json(getattr(value, one.name)) for one in fields(value)}
+    return [_as_json(item) for item in value] if isinstance(value, list) and is_dataclass(value and value[0]) else value

@@ -14,6 +14,8 @@ def flaw_of(spec: Spec, case: Case, result: Json) -> Flaw | None:
     """What is wrong with the value or error of one call."""
     if "error" in result:
         return Flaw("")
+    if spec.accept is None and result["value"] == case.expected:
+        return None
     received = decode_answer(result["value"])
     if spec.accept is None:
         return difference(case.value, received, spec.tolerance)
@@ -27,7 +29,8 @@ def same_result(spec: Spec, one: Json, other: Json) -> bool:
     """Whether two calls ended alike: in the same kind of error, or with the same value."""
     if "error" in one or "error" in other:
         return one.get("error") == other.get("error")
-    return difference(decode_answer(one["value"]), decode_answer(other["value"]), spec.tolerance) is None
+    first, second = one["value"], other["value"]
+    return first == second or difference(decode_answer(first), decode_answer(second), spec.tolerance) is None
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any, ClassVar
@@ -50,7 +51,7 @@ class Exercise(ABC):
     def name(self) -> str:
         return self.reference.__name__
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.reference).parameters)
 

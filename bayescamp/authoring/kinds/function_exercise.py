@@ -5,6 +5,7 @@ import json
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from random import Random
 
 from bayescamp.authoring.declarations import proof
@@ -65,13 +66,18 @@ class FunctionExercise(Exercise):
     def answer_cell(self, function: Function) -> str:
         return standalone_source(self, function)
 
-    def _without_mistakes(self, seed: str | None) -> Spec:
-        """The hidden test includes the visible cases, so a mistake that the check catches loses points on any seed."""
+    @cached_property
+    def _visible_cases(self) -> list[Case]:
         if not self.examples or not self.groups:
             raise self.error("it needs at least one example and one group of cases")
         cases = [_case(self, EXAMPLES, arguments) for arguments in self.examples]
         for group in self.groups:
             cases += itertools.islice(_draws(self, group, "visible"), VISIBLE_CASES)
+        return cases
+
+    def _without_mistakes(self, seed: str | None) -> Spec:
+        """The hidden test includes the visible cases, so a mistake that the check catches loses points on any seed."""
+        cases = list(self._visible_cases)
         tolerance = Tolerance(self.relative, _absolute_tolerance(self, cases))
         for group in self.groups if seed is not None else ():
             cases += _hidden_cases(self, group, f"hidden {seed}")

@@ -79,15 +79,18 @@ def _observations(function: Answer) -> Json:
         return {}
     code, notebook = function.__code__, function.__globals__
     data = (list, dict, set, tuple, str, int, float)
+    names = all_names(code)
+    variables = {name for name in names if isinstance(notebook.get(name), data)}
     return {
         "parameters": list(code.co_varnames[: code.co_argcount]),
-        "globals": sorted(name for name in global_names(code) if isinstance(notebook.get(name), data)),
-        "draws": bool({"random", "default_rng"} & all_names(code)),
+        "globals": sorted(variables and variables & global_names(code)),
+        "draws": bool({"random", "default_rng"} & names),
         "returns_in_loop": _returns_in_loop(function),
     }
 
 
 def _returns_in_loop(function: Answer) -> bool:
+    """Whether a `for` loop ends in a `return`, and so never gets past its first item."""
     try:
         tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, SyntaxError):

@@ -1,14 +1,21 @@
-"""A course folder: where its parts are, and which lessons it has."""
+"""A course folder: every path in it, its lessons and its settings."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from bayescamp.errors import CourseError
+from bayescamp.settings import read_config
+
+if TYPE_CHECKING:
+    from traitlets.config import Config
 
 CONFIG = "nbgrader_config.py"
 BOOKKEEPING = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own files in a submission's folder
+_SQLITE, _STAGING = "sqlite:///", ".collecting-"
 
 
 @dataclass(frozen=True)
@@ -69,9 +76,21 @@ class Course:
     def feedback(self) -> Path:
         return self.root / "feedback"
 
+    # What the commands keep for themselves.
+
+    @property
+    def backups(self) -> Path:
+        return self.root / "backups"
+
+    @property
+    def lock_file(self) -> Path:
+        return self.root / ".bayescamp.lock"
+
     @property
     def build_record(self) -> Path:
         return self.root / ".bayescamp-built.json"
+
+    # The lessons, and the files of each.
 
     @property
     def lessons(self) -> list[str]:
@@ -105,6 +124,12 @@ class Course:
     def tests(self, lesson: str) -> Path:
         return self.declarations / f"{lesson}.py"
 
+    def report(self, lesson: str) -> Path:
+        return self.reports / f"{lesson}.html"
+
+    def unfiled_list(self, lesson: str) -> Path:
+        return self.reports / f"{lesson}-not-filed.txt"
+
     def submissions(self, lesson: str) -> dict[str, Path]:
         """The folder of each student who has handed the lesson in."""
         found = (folder / lesson for folder in sorted(self.submitted.glob("[!.]*")))
@@ -121,15 +146,84 @@ class Course:
             raise CourseError(f"{self.seed_file} is missing or empty. Restore it, or write any secret text into it.")
         return seed
 
-    @cached_property
-    def config(self) -> Any:
-        """nbgrader's configuration, as the course's file sets it."""
-        from traitlets.config import PyFileConfigLoader
+    # One student's work on one lesson.
 
+    def submission(self, student: str, lesson: str) -> Path:
+        return self.submitted / student / lesson
+
+    def earlier_attempts(self, student: str, lesson: str) -> Path:
+        return self.attempts / student / lesson
+
+    def autograded_notebook(self, student: str, lesson: str) -> Path:
+        return self.autograded / student / lesson / self.solution(lesson).name
+
+    def feedback_page(self, student: str, lesson: str) -> Path:
+        return self.feedback / student / lesson / f"{self.solution(lesson).stem}.html"
+
+    def folders_of(self, student: str) -> list[Path]:
+        """Every folder that is named after the student, whether or not it exists."""
+        return [part / student for part in (self.submitted, self.attempts, self.autograded, self.feedback)]
+
+    # The settings, and the gradebook that they name.
+
+    @property
+    def config_file(self) -> Path:
+        return self.root / CONFIG
+
+    @cached_property
+    def config(self) -> "Config":
+        """nbgrader's whole configuration, as the course's file sets it. Reading it imports nbgrader."""
+        return read_config(self.config_file, with_nbgrader=True)
+
+    @cached_property
+    def settings(self) -> "Config":
+        """`config` without the classes that we put into nbgrader, which saves the second that importing it takes."""
         try:
-            return PyFileConfigLoader(CONFIG, path=str(self.root)).load_config()
-        except Exception as error:
-            raise CourseError(f"{self.root / CONFIG} cannot be run: {type(error).__name__}: {error}") from error
+            return read_config(self.config_file, with_nbgrader=False)
+        except CourseError:  # The instructor's own lines may build on those classes.
+            return self.config
+
+    @property
+    def id(self) -> str:
+        return self.settings.CourseDirectory.get("course_id", "").strip()
+
+    @property
+    def gradebook_url(self) -> str:
+        """Empty unless the course names a database of its own choice."""
+        return self.settings.CourseDirectory.get("db_url", "")
+
+    @cached_property
+    def gradebook_file(self) -> Path | None:
+        """None if the course keeps its gradebook on a database server."""
+        if not self.gradebook_url:
+            return Path(self.settings.CourseDirectory.get("root", self.root), "gradebook.db").absolute()
+        is_file = self.gradebook_url.startswith(_SQLITE)
+        return self.root / self.gradebook_url.removeprefix(_SQLITE).partition("?")[0] if is_file else None
+
+    def gradebook_backup(self, old_format: int) -> Path:
+        return self.backups / f"gradebook-format-{old_format}-{datetime.now():%Y%m%d-%H%M%S}.db"
+
+    # Where a command may write.
+
+    def own_part(self, path: Path) -> str | None:
+        """The name of the course's own folder or file that `path` is, or lies in."""
+        own = self.solutions, self.handouts, self.declarations, self.config_file, self.backups, *self.folders_of("")
+        return next((part.name for part in own if path.resolve().is_relative_to(part.resolve())), None)
+
+    def check_out(self, out: Path, suffix: str, given: Path | None = None) -> None:
+        """Refuse an --out that would overwrite a record or the input `given`, or is named as another kind of file."""
+        taken = self.gradebook_file, given
+        if self.own_part(out) or any(path and out.resolve().is_relative_to(path.resolve()) for path in taken):
+            raise CourseError(f"--out {out} would overwrite the course's records or an input. Choose another place.")
+        if out.is_dir() or out.suffix.lower() in {".xlsx", ".xls", ".ipynb", ".db", ".lock", ".zip", ".csv"} - {suffix}:
+            raise CourseError(f"--out must name a {suffix} file, and {out} is not one.")
+
+    def staging_folder(self) -> "TemporaryDirectory[str]":
+        """A temporary folder on the course's own disk, from which a submission can be moved into place at once."""
+        return TemporaryDirectory(dir=self.root, prefix=_STAGING)
+
+    def staging_leftovers(self) -> list[Path]:
+        return list(self.root.glob(f"{_STAGING}*"))
 
 
 def _number(lesson: str) -> int | None:

@@ -78,6 +78,13 @@ def read_time(
         raise CourseError(f"{plain[:80]!r} is not a time that can be read. {_WRITE}.") from None
 
 
+def read_duration(text: str) -> timedelta:
+    """A number with m, h or d after it. A number alone is minutes."""
+    if not (found := re.fullmatch(r"(\d{1,5}(?:\.\d+)?) *([mhd]?)", text.strip().lower())):
+        raise CourseError(f"{text!r} is not a length of time. Write it as 15m, 2h or 1d.")
+    return timedelta(minutes=float(found[1]) * {"": 1, "m": 1, "h": 60, "d": 24 * 60}[found[2]])
+
+
 def is_day_first(texts: Iterable[str]) -> bool | None:
     """Whether a column's dates put the day first, as 14/03/2027 shows. None if none shows it, or they differ."""
     dates = filter(None, (re.search(rf"(?<!\d){_YEAR_LAST}", text) for text in texts))
@@ -101,8 +108,9 @@ def to_local(moment: datetime, zone: tzinfo) -> datetime:
     return moment.replace(tzinfo=UTC).astimezone(zone)
 
 
-def show_time(moment: datetime, zone: tzinfo) -> str:
-    return to_local(moment, zone).strftime("%Y-%m-%d %H:%M %Z")
+def show_time(moment: datetime, zone: tzinfo | None = None) -> str:
+    """A stored time on the clock of `zone`. Without one, the time must be a local one already."""
+    return (to_local(moment, zone) if zone else moment).strftime("%Y-%m-%d %H:%M %Z")
 
 
 def _date_first(plain: str) -> str:

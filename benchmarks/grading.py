@@ -17,12 +17,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import psutil
+from nbgrader.api import Gradebook
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.authoring.samples import varied_class
 from bayescamp.course import Course
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.notebook_files import notebook_text
 from bayescamp.term.new_course import create_course
 from course_lib.cells.roles import tagged
@@ -71,7 +71,7 @@ def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = Fals
         for job in jobs:
             job.result()
     seconds, after = time.perf_counter() - start, os.times()
-    with open_gradebook(course) as gradebook:
+    with Gradebook(f"sqlite:///{course.gradebook_file}", course.id) as gradebook:
         notebooks = gradebook.notebook_submissions(LESSON, LESSON)
         scores = {(one.student.id, grade.name): grade.auto_score for one in notebooks for grade in one.grades}
     return Cost(seconds, sum(after[2:4]) - sum(before[2:4]), peak / 1e6, scores)

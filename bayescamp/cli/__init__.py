@@ -2,10 +2,11 @@
 
 import errno
 import sys
+from typing import Annotated
 
 import typer
 
-from bayescamp.cli import authoring, collecting, deadlines, exporting, grading, learning, marking, reporting
+from bayescamp.cli import authoring, collect, due, export, grade, learning, mark
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -22,22 +23,41 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"bayescamp {version('bayescamp')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 # In the order of a term.
-app.command()(grading.demo)
+app.command()(grade.demo)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
 app.command()(authoring.init)
 app.command()(authoring.build)
 app.command()(authoring.release)
-app.command()(collecting.roster)
-app.command()(deadlines.due)
-app.command()(deadlines.extend)
-app.command()(collecting.collect)
-app.command()(grading.grade)
-app.command()(reporting.report)
-app.command()(deadlines.adjust)
-app.command("return")(exporting.return_feedback)
-app.command()(exporting.export)
-app.add_typer(marking.mark, name="mark")
+app.command()(collect.roster)
+app.command()(due.due)
+app.command()(due.extend)
+app.command()(collect.collect)
+app.command()(grade.grade)
+app.command()(export.report)
+app.command()(mark.adjust)
+app.command("return")(export.return_feedback)
+app.command()(export.export)
+app.add_typer(mark.mark, name="mark")
 
 
 def main() -> None:

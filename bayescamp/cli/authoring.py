@@ -5,12 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bayescamp.cli.common import HERE, CourseOption, changing_records, console, printable
+from bayescamp.cli.common import HERE, CourseOption, console, say
 from bayescamp.course import Course
-
-
-def _say(line: str) -> None:
-    console.print(printable(line))
 
 
 def build(
@@ -27,7 +23,7 @@ def build(
     """
     from bayescamp.term.building import build_lessons
 
-    build_lessons(Course.find(folder), lessons or [], _say, check, execute)
+    build_lessons(Course.find(folder), lessons or [], say, check, execute)
 
 
 def release(
@@ -41,7 +37,7 @@ def release(
     """
     from bayescamp.term.building import release_lessons
 
-    names = release_lessons(Course.find(folder), lessons or [], out, _say)
+    names = release_lessons(Course.find(folder), lessons or [], out, say)
     console.print(f"Wrote {out}, with {', '.join(names)}. Students unzip it and follow its README.md.")
 
 
@@ -55,13 +51,12 @@ def init(
     """
     from bayescamp.term.listing import count
     from bayescamp.term.new_course import create_course
-    from bayescamp.term.roster import enrol, read_roster
+    from bayescamp.term.roster.enrolling import enrol, read_roster
 
     listed = read_roster(roster) if roster else None
     course = create_course(folder)
     console.print(f"Made a course with {len(course.lessons)} lessons in {folder}.")
     if listed:
-        with changing_records(course) as gradebook:
-            enrol(gradebook.db, listed)
+        enrol(course, listed)
         console.print(f"Its roster has {count(len(listed.people), 'student')}.")
     console.print("Hand out the folders in notebooks/. Keep solutions/ and autograde_tests/ to yourself.")

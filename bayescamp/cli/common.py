@@ -1,20 +1,14 @@
 """What the commands share: their usual options, and the terminal."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import partial
+import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from rich.console import Console
 
-from bayescamp.course import Course
-
-if TYPE_CHECKING:
-    from nbgrader.api import Gradebook
-
 CourseOption = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course folder.")]
+LessonArgument = Annotated[str, typer.Argument(metavar="LESSON", help="A folder's name, or its number.")]
 HERE = Path(".")
 
 # Names and messages come from users, so nothing in them is taken for markup.
@@ -30,11 +24,16 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-@contextmanager
-def changing_records(course: Course) -> Iterator["Gradebook"]:
-    """The gradebook, once no other command is changing the course."""
-    from bayescamp.gradebook.opening import open_gradebook, sole_writer
+def say(*lines: str) -> None:
+    for line in lines:
+        console.print(printable(line))
 
-    waiting = partial(console.print, "Waiting for another bayescamp command in this course to finish.")
-    with sole_writer(course, waiting), open_gradebook(course) as gradebook:
-        yield gradebook
+
+class _Notices(logging.Handler):
+    """Prints what the gradebook has to say while a command runs: that it waits, or where it put a backup."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        say(record.getMessage())
+
+
+logging.getLogger("bayescamp").addHandler(_Notices())

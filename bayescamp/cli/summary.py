@@ -9,10 +9,9 @@ from rich.table import Table
 
 from bayescamp.cli.common import complain, console, printable
 from bayescamp.course import Course
-from bayescamp.gradebook.standing import WITHDRAWN
 from bayescamp.grading.confinement import PROTECTIONS
 from bayescamp.pages import points
-from bayescamp.term.batch import Outcome
+from bayescamp.term.batch import LessonRun
 from bayescamp.term.listing import some
 
 _LARGEST_TABLE = 40
@@ -42,18 +41,18 @@ def warn_unconfined() -> None:
     )
 
 
-def show(course: Course, outcomes: list[Outcome]) -> None:
-    _section("Needs you", "bold red", [line for outcome in outcomes for line in _needs(outcome)])
-    _section("Scores that changed", "bold", [line for outcome in outcomes for line in _changes(outcome)])
+def print_summary(course: Course, runs: list[LessonRun]) -> None:
+    _section("Needs you", "bold red", [line for run in runs for line in _needs(run)])
+    _section("Scores that changed", "bold", [line for run in runs for line in _changes(run)])
     notes = [
         f"{one.student}, {one.lesson}: {one.grading_note}"
-        for outcome in outcomes
-        for one in outcome.summaries
-        if one.grading_note and one.status in ("graded", "repaired") and one.student in outcome.ran
+        for run in runs
+        for one in run.summaries
+        if one.grading_note and one.status in ("graded", "repaired") and one.student in run.ran
     ]
     _section("Graded, with a note", "bold", _first(notes, "; `bayescamp export` has every note"))
-    _scores(outcomes)
-    if reports := [outcome.protections for outcome in outcomes if outcome.protections is not None]:
+    _scores(runs)
+    if reports := [run.protections for run in runs if run.protections is not None]:
         in_force = set.intersection(*reports)
         console.print(
             f"In force: {', '.join(['time limits', *(text for key, text in PROTECTIONS.items() if key in in_force)])}."
@@ -76,42 +75,40 @@ def _section(title: str, style: str, lines: list[str]) -> None:
         console.print("".join(f"  {printable(line)}\n" for line in cut))
 
 
-def _needs(outcome: Outcome) -> Iterator[str]:
-    lesson, summaries = outcome.lesson, outcome.summaries
-    yield from (f"{lesson}: {warning}" for warning in outcome.warnings)
+def _needs(run: LessonRun) -> Iterator[str]:
+    lesson, summaries = run.lesson, run.summaries
+    yield from (f"{lesson}: {warning}" for warning in run.warnings)
     failed = [f"{one.student}, {lesson}: failed. {one.reason}" for one in summaries if one.status == "failed"]
     yield from _first(failed, f" failed; `bayescamp report {lesson}` lists them all")
     if missing := [one.student for one in summaries if one.status == "missing"]:
         yield f"{lesson}: {len(missing)} missing: {some(missing)}"
-    if gone := [one.student for one in summaries if WITHDRAWN in one.score_notes]:
+    if gone := [one.student for one in summaries if one.work_is_gone]:
         yield f"{lesson}: the graded work of {some(gone)} is no longer in submitted/. Put it back, or use `adjust`."
-    if late := [one.student for one in summaries if one.called_late]:
+    if late := [one.student for one in summaries if one.late.called_late]:
         yield f"{lesson}: Canvas calls the work of {some(late)} late. A penalty needs its time: see `collect --times`."
-    if untimed := sum(one.untimed and not one.called_late for one in summaries):
+    if untimed := sum(one.late.untimed and not one.late.called_late for one in summaries):
         yield f"{lesson}: {untimed} with no time of handing in, so no late penalty. See `collect --times`."
     if unmarked := sum(one.unmarked for one in summaries):
         yield f"{lesson}: {unmarked} {'answer is' if unmarked == 1 else 'answers are'} waiting for a mark."
 
 
-def _changes(outcome: Outcome) -> list[str]:
+def _changes(run: LessonRun) -> list[str]:
     """The greatest loss comes first."""
-    changed = sorted(outcome.changed.items(), key=lambda one: (one[1][1] - one[1][0], one[0]))
-    lines = [
-        f"{who}, {outcome.lesson}: {points(before)} → {points(after)} for code" for who, (before, after) in changed
-    ]
+    changed = sorted(run.changed.items(), key=lambda one: (one[1][1] - one[1][0], one[0]))
+    lines = [f"{who}, {run.lesson}: {points(before)} → {points(after)} for code" for who, (before, after) in changed]
     return _first(lines, f", of which {sum(after < before for _, (before, after) in changed[_MOST_STUDENTS:])} fell")
 
 
-def _scores(outcomes: list[Outcome]) -> None:
-    for outcome in outcomes:
-        scored = [one for one in outcome.summaries if one.score is not None]
-        line = f"{outcome.lesson}: {len(outcome.ran)} run, {outcome.unchanged} unchanged"
+def _scores(runs: list[LessonRun]) -> None:
+    for run in runs:
+        scored = [one for one in run.summaries if one.score is not None]
+        line = f"{run.lesson}: {len(run.ran)} run, {run.unchanged} unchanged"
         if scored:
             median = statistics.median(one.code_score for one in scored)
             line += f"; median {points(median)} of {points(scored[0].max_code_score)} for code"
         console.print(line, style="bold")
         table = Table(box=None, show_header=False, padding=(0, 0, 0, 2))
-        for one in outcome.summaries if len(outcome.summaries) <= _LARGEST_TABLE else []:
+        for one in run.summaries if len(run.summaries) <= _LARGEST_TABLE else []:
             score = "" if one.score is None else f"{points(one.code_score)} of {points(one.max_code_score)}"
             table.add_row(printable(one.student), score, one.status)
         console.print(table, "")

@@ -1,82 +1,125 @@
-"""Opening a course's gradebook, and taking turns at it."""
+"""Opening a course's gradebook, taking turns at it, and the one place that commits."""
 
+import logging
 import os
-import sqlite3
 import sysconfig
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
 
-from nbgrader.api import Gradebook
-from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import setenv
+from sqlalchemy import URL, Engine, create_engine, inspect, select, text
 from sqlalchemy.exc import ArgumentError, DatabaseError
+from sqlalchemy.orm import DeclarativeBase, Session
 
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.gradebook import tables
+from bayescamp.gradebook import migrations
 
-_SQLITE = "sqlite:///"
+Row = TypeVar("Row", bound=DeclarativeBase)
+
 _PATIENCE_SECONDS = 60
 _ADVICE = {"locked": "Close whatever holds it, and run this again", "disk": "Make room on its disk, and run this again"}
 
 
-def path_with_our_commands() -> str:
-    """nbgrader runs `alembic` by name, which fails where the environment has not been activated."""
-    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+@dataclass(frozen=True)
+class Gradebook:
+    """An open gradebook. Rows that are added, removed or edited inside a `transaction` are stored when it ends.
 
+    `session` is for this package alone. The rest of the program reaches the classes in `tables` through the methods.
+    """
 
-def gradebook_file(course: Course) -> Path | None:
-    """None if the course keeps its gradebook on a database server."""
-    url = CourseDirectory(config=course.config).db_url
-    return course.root / url.removeprefix(_SQLITE) if url.startswith(_SQLITE) else None
+    course: Course
+    session: Session
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Store all that is changed inside, or nothing. Meanwhile the formgrader cannot write to an SQLite file."""
+        self.session.rollback()  # Forget what was read before, since the formgrader may have changed it.
+        with self.session.begin():
+            if self.course.gradebook_file:
+                self.session.execute(text("BEGIN IMMEDIATE"))
+            yield
+
+    def find(self, table: type[Row], *key: str) -> Row | None:
+        """The row with this primary key."""
+        return self.session.get(table, key)
+
+    def rows(self, table: type[Row], **wanted: str | bool | list[str]) -> list[Row]:
+        """The rows whose columns have these values, in the order of their keys. A list allows any of its values."""
+        query = select(table).order_by(*inspect(table).primary_key)
+        for name, value in wanted.items():
+            column = getattr(table, name)
+            query = query.where(column.in_(value) if isinstance(value, list) else column == value)
+        return list(self.session.scalars(query))
+
+    def save(self, row: Row) -> Row:
+        """Add the row or, if there is one with its primary key, update that. Returns the stored row."""
+        return self.session.merge(row)
+
+    def remove(self, row: DeclarativeBase | None) -> None:
+        if row is not None:
+            self.session.delete(row)
 
 
 def has_gradebook(course: Course) -> bool:
-    return (path := gradebook_file(course)) is None or path.exists()
+    return course.gradebook_file is None or course.gradebook_file.exists()
+
+
+@contextmanager
+def changing(course: Course) -> Iterator[Gradebook]:
+    """The gradebook, once no other command is changing the course. The system frees the lock of a killed command."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(course.lock_file)
+    try:
+        held = lock.acquire(timeout=0.5)
+    except Timeout:
+        logging.getLogger(__name__).warning("Waiting for another bayescamp command in this course to finish.")
+        held = lock.acquire()
+    with held, open_gradebook(course) as gradebook:
+        yield gradebook
 
 
 @contextmanager
 def open_gradebook(course: Course) -> Iterator[Gradebook]:
-    """The gradebook, made if there is none yet. If the formgrader is writing to it, this waits."""
-    folders, path = CourseDirectory(config=course.config), gradebook_file(course)
-    url = f"{_SQLITE}{path}?timeout={_PATIENCE_SECONDS}" if path else folders.db_url
+    """The gradebook, for reading. It is first made, or brought up to the present format, if need be."""
+    engine = _engine(course)
     try:
-        with _connected(url, folders.course_id) as gradebook:
-            tables.prepare(gradebook.db)
+        with Session(engine) as session:
+            gradebook = Gradebook(course, session)
+            if migrations.stored_format(session) < max(migrations.STEPS):
+                if is_new := not inspect(engine).has_table("assignment"):
+                    _create_nbgraders_tables(engine.url, course)
+                with gradebook.transaction():
+                    migrations.migrate(session, course, is_new)
             yield gradebook
     except DatabaseError as error:
-        cause = str(error.orig).strip().partition("\n")[0]
-        advice = next((text for word, text in _ADVICE.items() if word in cause), f"Check {path or 'its server'}")
+        cause, place = str(error.orig).strip().partition("\n")[0], course.gradebook_file or "its server"
+        advice = next((advice for word, advice in _ADVICE.items() if word in cause), f"Check {place}")
         raise CourseError(f"The gradebook cannot be used: {cause}. {advice}; nothing is half-written.") from error
+    finally:
+        engine.dispose()
 
 
-def _connected(url: str, course_id: str) -> Gradebook:
+def _engine(course: Course) -> Engine:
+    if path := course.gradebook_file:
+        return create_engine(URL.create("sqlite", database=str(path)), connect_args={"timeout": _PATIENCE_SECONDS})
     try:
-        with setenv(PATH=path_with_our_commands()):
-            return Gradebook(url, course_id)
+        return create_engine(course.gradebook_url)
     except ImportError as error:
         raise CourseError(f"The gradebook's database needs the driver {error.name}. Install it with pip.") from None
     except ArgumentError:
         raise CourseError(f"c.CourseDirectory.db_url in {CONFIG} names no known database. Correct it.") from None
 
 
-@contextmanager
-def sole_writer(course: Course, on_waiting: Callable[[], None]) -> Iterator[None]:
-    """Wait until no other command is changing the course's records.
+def _create_nbgraders_tables(url: URL, course: Course) -> None:
+    from nbgrader import api, utils
 
-    The lock is an empty SQLite file: that works on every system, and is released however its holder ends.
-    """
-    with closing(sqlite3.connect(course.root / ".bayescamp.lock", timeout=0.5, isolation_level=None)) as lock:
-        told = False
-        while True:
-            try:
-                lock.execute("BEGIN EXCLUSIVE")
-                break
-            except sqlite3.OperationalError as error:
-                if "locked" not in str(error):
-                    raise CourseError(f"{course.root} cannot be written to: {error}.") from None
-                if not told:
-                    on_waiting()
-                told = True
-        yield
+    with utils.setenv(PATH=path_with_our_commands()):
+        api.Gradebook(url, course.id).close()
+
+
+def path_with_our_commands() -> str:
+    """nbgrader runs `alembic` by name, which fails where the environment has not been activated."""
+    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])

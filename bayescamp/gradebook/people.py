@@ -1,109 +1,117 @@
-"""The class in the gradebook, and the forms that its LMS needs back. The caller commits."""
+"""The class in the gradebook, and the forms that its LMS needs back."""
 
-from typing import Any
+from sqlalchemy import delete, select, update
 
-from nbgrader import api
-from sqlalchemy import select
-
-from bayescamp.gradebook import marks, tables
-from bayescamp.gradebook.results import comments, grades, notebooks, students, submissions
-from bayescamp.gradebook.tables import extensions, lms_forms, people, sheet_rows
+from bayescamp.gradebook import tables
+from bayescamp.gradebook.marks_set_aside import set_aside
+from bayescamp.gradebook.nbgrader_tables import (
+    Assignment,
+    BaseCell,
+    Comment,
+    Grade,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+)
+from bayescamp.gradebook.opening import Gradebook
+from bayescamp.gradebook.tables import Extension, Identifiers, LmsForm, StoredResult
 from bayescamp.lms.shapes import Person
+from course_lib.checking.plain import Json
 
 
-def everyone(db: Any) -> dict[str, Person]:
-    ours = {row.student: row for row in db.execute(select(people))}
+def student_ids(db: Gradebook) -> list[str]:
+    return list(db.session.scalars(select(Student.id)))
+
+
+def names_of(db: Gradebook, students: list[str]) -> dict[str, tuple[str, str]]:
+    """The first and last names of those of the students whom the gradebook knows."""
+    return {one.id: (one.first_name or "", one.last_name or "") for one in db.rows(Student, id=students)}
+
+
+def everyone(db: Gradebook) -> dict[str, Person]:
+    ours = {row.student: (row.known_as, row.cells) for row in db.rows(Identifiers)}
     found = {}
-    for row in db.execute(select(students).order_by(students.c.id)):
-        known, cells = (ours[row.id].known_as, ours[row.id].cells) if row.id in ours else ({}, {})
+    for row in db.rows(Student):
+        known_as, cells = ours.get(row.id, ({}, {}))
         email = {"email": row.email} if row.email else {}
-        found[row.id] = Person(row.id, row.first_name or "", row.last_name or "", known | email, cells)
+        found[row.id] = Person(row.id, row.first_name or "", row.last_name or "", known_as | email, cells)
     return found
 
 
-def has_roster(db: Any) -> bool:
-    return form(db, "roster") is not None
+def has_roster(db: Gradebook) -> bool:
+    return db.find(LmsForm, "roster", "") is not None
 
 
-def ever_listed(db: Any) -> set[str]:
+def ever_listed(db: Gradebook) -> set[str]:
     """Those whom any roster listed or `collect` filed. nbgrader's own table also has whoever was merely graded."""
-    return set(db.scalars(select(people.c.student)))
+    return set(db.session.scalars(select(Identifiers.student)))
 
 
-def save(db: Any, person: Person) -> None:
+def save(db: Gradebook, person: Person) -> None:
     names = {"first_name": person.first_name, "last_name": person.last_name, "email": person.known_as.get("email")}
-    values = {column: value or None for column, value in names.items()}
-    if not db.execute(students.update().filter_by(id=person.id).values(values)).rowcount:
-        db.execute(students.insert().values(values | {"id": person.id}))
-    db.execute(people.delete().filter_by(student=person.id))
-    db.execute(people.insert().values(student=person.id, known_as=person.known_as, cells=person.cells))
+    db.save(Student(id=person.id, **{column: value or None for column, value in names.items()}))
+    db.save(Identifiers(student=person.id, known_as=dict(person.known_as), cells=person.cells))
 
 
-def merge(db: Any, old: str, new: str) -> None:
-    """Give `new` all that is recorded of `old`. Where both were graded for a lesson, the result of `new` stays."""
-    if db.scalar(select(students.c.id).filter_by(id=new)) is None:
-        db.execute(students.insert().values(id=new))
-    both = people.c.student.in_([old, new])
-    rows = {row.student: row for row in db.execute(select(people).where(both))}
-    if old in rows:
-        details = db.execute(select(students).filter_by(id=old)).one()._asdict()
-        db.execute(
-            students.update().filter_by(id=new), {key: details[key] for key in details if details[key]} | {"id": new}
-        )
-        known_as, cells = rows[old].known_as | {"id": new}, rows[old].cells
-        if old not in known_as.values():
-            known_as.setdefault("username", old)  # so that an LMS gets its own spelling back
-        if new in rows:
-            known_as, cells = known_as | rows[new].known_as, cells | rows[new].cells
-        db.execute(people.delete().where(both))
-        db.execute(people.insert().values(student=new, known_as=known_as, cells=cells))
-    if (roster := form(db, "roster")) is not None:
-        keep_form(db, "roster", sorted({new if student == old else student for student in roster}))
+def form(db: Gradebook, system: str, lesson: str = "") -> list[Json]:
+    return stored.rows if (stored := db.find(LmsForm, system, lesson)) else []
 
-    granted = db.execute(select(extensions).where(extensions.c.student.in_([old, new])).order_by("until")).all()
-    db.execute(extensions.delete().where(extensions.c.student.in_([old, new])))
-    for lesson, until in {row.lesson: row.until for row in granted}.items():
-        db.execute(extensions.insert().values(lesson=lesson, student=new, until=until))
-    for log in tables.adjustments, tables.marks_replaced:
-        db.execute(log.update().filter_by(student=old).values(student=new))
-    work = [(table.c.student, table.c.lesson) for table in (tables.results, tables.marks_set_aside, tables.attempts)]
-    for who, lesson in [*work, (submissions.c.student_id, submissions.c.assignment_id)]:
-        taken = list(db.scalars(select(lesson).where(who == new)))
-        db.execute(who.table.update().where(who == old, lesson.not_in(taken)).values({who: new}))
-    db.execute(tables.attempts.update().filter_by(student=old).values(counts=False))
-    for result in db.execute(select(tables.results).filter_by(student=old)).all():
+
+def keep_form(db: Gradebook, system: str, rows: list[Json], lesson: str = "") -> None:
+    db.save(LmsForm(system=system, lesson=lesson, rows=rows))
+
+
+def merge(db: Gradebook, old: str, new: str) -> None:
+    """Give the student `new` all that is recorded of `old`. Where both were graded, the result of `new` stays."""
+    _merge_details(db, old, new)
+    for extension in db.rows(Extension, student=old):
+        latest = max(one.until for one in db.rows(Extension, lesson=extension.lesson, student=[old, new]))
+        db.save(Extension(lesson=extension.lesson, student=new, until=latest))
+        db.remove(extension)
+    for log in tables.Adjustment, tables.MarkReplaced:
+        db.session.execute(update(log).filter_by(student=old).values(student=new))
+    work = [(table.student, table.lesson) for table in (StoredResult, tables.MarkSetAside, tables.FiledAttempt)]
+    for who, lesson in [*work, (SubmittedAssignment.student_id, SubmittedAssignment.assignment_id)]:
+        taken = list(db.session.scalars(select(lesson).where(who == new)))
+        db.session.execute(update(who.table).where(who == old, lesson.not_in(taken)).values({who.key: new}))
+    db.session.execute(update(tables.FiledAttempt).filter_by(student=old).values(counts=False))
+    for result in db.rows(StoredResult, student=old):
         _supersede(db, result, new)
-    for row in db.execute(select(sheet_rows.c.code, sheet_rows.c.answers)).all():
+    for row in db.rows(tables.SheetRow):
         if old in row.answers:
-            answers = {new if student == old else student: digest for student, digest in row.answers.items()}
-            db.execute(sheet_rows.update().filter_by(code=row.code).values(answers=answers))
-    if db.scalar(select(submissions.c.id).filter_by(student_id=old)) is None:
-        db.execute(students.delete().filter_by(id=old))
+            row.answers = {new if student == old else student: digest for student, digest in row.answers.items()}
+    if not db.rows(SubmittedAssignment, student_id=old):
+        db.remove(db.find(Student, old))
 
 
-def _supersede(db: Any, result: Any, new: str) -> None:
+def _merge_details(db: Gradebook, old: str, new: str) -> None:
+    kept = db.save(Student(id=new))
+    if listed := db.find(Identifiers, old):
+        for column in "first_name", "last_name", "email", "lms_user_id":
+            setattr(kept, column, getattr(db.find(Student, old), column, None) or getattr(kept, column))
+        known_as, cells = listed.known_as | {"id": new}, listed.cells
+        if old not in known_as.values():
+            known_as.setdefault("username", old)  # An LMS must get its own spelling back.
+        if also := db.find(Identifiers, new):
+            known_as, cells = known_as | also.known_as, cells | also.cells
+        db.save(Identifiers(student=new, known_as=known_as, cells=cells))
+        db.remove(listed)
+    if has_roster(db):
+        keep_form(db, "roster", sorted({new if student == old else student for student in form(db, "roster")}))
+
+
+def _supersede(db: Gradebook, result: StoredResult, new: str) -> None:
     """Drop a second result. Its marks are set aside for `new`, whose regrade takes back those for the same answers."""
-    lessons, cells = api.Assignment.__table__, api.BaseCell.__table__
-    lesson = select(lessons.c.id).filter_by(name=result.lesson).scalar_subquery()
-    submission = select(submissions.c.id).filter_by(student_id=result.student, assignment_id=lesson)
-    notebook = select(notebooks.c.id).where(notebooks.c.assignment_id.in_(submission))
-    for table, columns in (grades, marks.GRADE_COLUMNS), (comments, marks.COMMENT_COLUMNS):
-        theirs = table.c.notebook_id.in_(notebook)
-        named = select(table, cells.c.name).join(cells, cells.c.id == table.c.cell_id).where(theirs)
-        for row in db.execute(named).mappings().all():
-            mark = {column: row[column] for column in columns}
-            marks.set_aside(db, result.lesson, new, row["name"], result.answers.get(row["name"]), mark)
-        db.execute(table.delete().where(theirs))
-    db.execute(notebooks.delete().where(notebooks.c.assignment_id.in_(submission)))
-    db.execute(submissions.delete().filter_by(student_id=result.student, assignment_id=lesson))
-    db.execute(tables.results.delete().filter_by(lesson=result.lesson, student=result.student))
-    db.execute(tables.results.update().filter_by(lesson=result.lesson, student=new).values(tests=""))
-
-
-def form(db: Any, system: str, lesson: str = "") -> Any:
-    return db.scalar(select(lms_forms.c.rows).filter_by(system=system, lesson=lesson))
-
-
-def keep_form(db: Any, system: str, rows: list[Any], lesson: str = "") -> None:
-    db.execute(lms_forms.delete().filter_by(system=system, lesson=lesson))
-    db.execute(lms_forms.insert().values(system=system, lesson=lesson, rows=rows))
+    theirs = select(SubmittedAssignment).filter_by(student_id=result.student).join(Assignment)
+    for submission in db.session.scalars(theirs.where(Assignment.name == result.lesson)).all():
+        for notebook in db.rows(SubmittedNotebook, assignment_id=submission.id):
+            rows: list[Grade | Comment] = [*notebook.grades, *notebook.comments]
+            for row in rows:
+                cell = db.session.get_one(BaseCell, row.cell_id).name
+                set_aside(db, row, result.lesson, new, cell, result.answers.get(cell))
+            for table in Grade, Comment:
+                db.session.execute(delete(table).filter_by(notebook_id=notebook.id))
+        db.session.execute(delete(SubmittedNotebook).filter_by(assignment_id=submission.id))
+        db.remove(submission)
+    db.session.execute(update(StoredResult).filter_by(lesson=result.lesson, student=new).values(tests=""))
+    db.remove(result)

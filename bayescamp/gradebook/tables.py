@@ -1,153 +1,167 @@
-"""Our own tables, which live beside nbgrader's in the gradebook. nbgrader's are never altered."""
+"""Our own tables, which lie beside nbgrader's in the gradebook. Every time in them is in UTC.
 
-from typing import Any
+To add a column, give it a line here and add the next numbered file to `migrations/`.
+"""
 
-from sqlalchemy import JSON, Boolean, Column, DateTime, Float, Integer, MetaData, String, Table, Text, select
+from datetime import UTC, datetime
+from typing import Annotated
 
-from bayescamp.errors import CourseError
+from sqlalchemy import JSON, Float, String, Text
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
-VERSION = 1
-_tables = MetaData()
+from course_lib.checking.plain import Json
 
-
-def _key(name: str) -> Column[str]:
-    return Column(name, String(128), primary_key=True)
-
-
-version = Table("bayescamp_version", _tables, Column("version", Integer, primary_key=True))
-
-# What `grade` found. It holds for the `tests` and `files` of these digests; `answers` and `verdicts` go by cell.
-results = Table(
-    "bayescamp_result",
-    _tables,
-    _key("lesson"),
-    _key("student"),
-    Column("status", String(16), nullable=False),
-    Column("reason", Text, nullable=False),
-    Column("tests", String(64), nullable=False),
-    Column("files", String(64), nullable=False),
-    Column("answers", JSON, nullable=False),
-    Column("verdicts", JSON, nullable=False),
-)
-
-# Marks and comments whose answer has changed or whose question is gone. They return if it does.
-marks_set_aside = Table(
-    "bayescamp_mark_set_aside",
-    _tables,
-    _key("lesson"),
-    _key("student"),
-    _key("cell"),
-    _key("answer_digest"),
-    Column("manual_score", Float),
-    Column("extra_credit", Float),
-    Column("manual_comment", Text),
-)
-
-settings = Table("bayescamp_setting", _tables, _key("name"), Column("value", Text, nullable=False))
-
-late_policies = Table(
-    "bayescamp_late_policy",
-    _tables,
-    _key("lesson"),
-    Column("percent_per_day", Float, nullable=False),
-    Column("grace_minutes", Float, nullable=False),
-)
-
-# nbgrader keeps an extension on the submission, so it cannot hold one that is given beforehand.
-extensions = Table(
-    "bayescamp_extension", _tables, _key("lesson"), _key("student"), Column("until", DateTime, nullable=False)
-)
-
-# A log: each entry sets either `points` or `excused`.
-adjustments = Table(
-    "bayescamp_adjustment",
-    _tables,
-    Column("id", Integer, primary_key=True),
-    Column("lesson", String(128), nullable=False),
-    Column("student", String(128), nullable=False),
-    Column("points", Float),
-    Column("excused", Boolean),
-    Column("reason", Text, nullable=False),
-    Column("made_by", String(128), nullable=False),
-    Column("made_at", DateTime, nullable=False),
-)
-
-# What each code on a marking sheet stands for: its students with their answers' digests, and what the row showed.
-sheet_rows = Table(
-    "bayescamp_sheet_row",
-    _tables,
-    _key("code"),
-    Column("lesson", String(128), nullable=False),
-    Column("cell", String(128), nullable=False),
-    Column("answers", JSON, nullable=False),
-    Column("mark", Float),
-    Column("comment", Text, nullable=False),
-)
-
-# The sheets as they were written. Any other file may hold a marker's work.
-sheet_files = Table(
-    "bayescamp_sheet_file", _tables, _key("file_digest"), Column("content_digest", String(64), nullable=False)
-)
-
-# A log: each entry keeps either a `mark` or a `comment` that a sheet replaced.
-marks_replaced = Table(
-    "bayescamp_mark_replaced",
-    _tables,
-    Column("id", Integer, primary_key=True),
-    Column("lesson", String(128), nullable=False),
-    Column("student", String(128), nullable=False),
-    Column("cell", String(128), nullable=False),
-    Column("mark", Float),
-    Column("comment", Text),
-    Column("replaced_by", Text, nullable=False),
-    Column("replaced_at", DateTime, nullable=False),
-)
-
-# Who a roster has listed, with the identifiers that nbgrader's table has no place for.
-people = Table(
-    "bayescamp_person",
-    _tables,
-    _key("student"),
-    Column("known_as", JSON, nullable=False),
-    Column("cells", JSON, nullable=False),
-)
-
-# What an LMS needs back: its gradebook's columns, or a lesson's worksheet. `lesson` is empty for the roster's.
-lms_forms = Table("bayescamp_lms_form", _tables, _key("system"), _key("lesson"), Column("rows", JSON, nullable=False))
-
-# Each attempt that was collected. `serial` is the LMS's order, and `packed` the date of its files in the zip.
-attempts = Table(
-    "bayescamp_attempt",
-    _tables,
-    Column("id", Integer, primary_key=True),
-    Column("lesson", String(128), nullable=False),
-    Column("student", String(128), nullable=False),
-    Column("digest", String(64), nullable=False),
-    Column("system", String(16), nullable=False),
-    Column("who", Text, nullable=False),
-    Column("feedback", Text, nullable=False),
-    Column("serial", String(32), nullable=False),
-    Column("packed", String(32), nullable=False),
-    Column("counts", Boolean, nullable=False),
-)
+Key = Annotated[str, mapped_column(String(128), primary_key=True)]
+Name = Annotated[str, mapped_column(String(128))]
+Digest = Annotated[str, mapped_column(String(64))]
+Serial = Annotated[int, mapped_column(primary_key=True)]
+Now = Annotated[datetime, mapped_column(default=lambda: datetime.now(UTC).replace(tzinfo=None))]
 
 
-def prepare(db: Any) -> None:
-    """Add the tables that the gradebook lacks. One from a newer Bayescamp is left untouched."""
-    version.create(db.connection(), checkfirst=True)
-    found = db.scalar(select(version.c.version))
-    if found is not None and found > VERSION:
-        raise CourseError("This gradebook was written by a newer Bayescamp. Upgrade before you use it.")
-    _tables.create_all(db.connection())
-    if found is None:
-        db.execute(version.insert().values(version=VERSION))
-        if db.get_bind().name == "sqlite":  # without these, finding one submission's rows reads the whole table
-            for table, column in (
-                ("grade", "notebook_id"),
-                ("comment", "notebook_id"),
-                ("submitted_notebook", "assignment_id"),
-            ):
-                db.connection().exec_driver_sql(
-                    f"CREATE INDEX IF NOT EXISTS bayescamp_{table}_index ON {table} ({column})"
-                )
-    db.commit()
+class OurTable(DeclarativeBase):
+    type_annotation_map = {str: Text, float: Float}
+
+
+class Format(OurTable):
+    """One row, with the number of the last migration that was run."""
+
+    __tablename__ = "bayescamp_version"
+    version: Mapped[Serial]
+
+
+class Setting(OurTable):
+    """Something that was set for the whole course, such as its time zone."""
+
+    __tablename__ = "bayescamp_setting"
+    name: Mapped[Key]
+    value: Mapped[str]
+
+
+class Identifiers(OurTable):
+    """A student whom a roster listed or `collect` filed, with the parts of a `Person` that nbgrader's table lacks."""
+
+    __tablename__ = "bayescamp_person"
+    student: Mapped[Key]
+    known_as: Mapped[dict[str, str]] = mapped_column(JSON)
+    cells: Mapped[dict[str, dict[str, str]]] = mapped_column(JSON)
+
+
+class LmsForm(OurTable):
+    """What an LMS needs back: the columns of its gradebook, or the rows of a lesson's worksheet.
+
+    `lesson` is empty for what came with the roster. Under the system "roster" are the ids on the latest roster.
+    """
+
+    __tablename__ = "bayescamp_lms_form"
+    system: Mapped[Key]
+    lesson: Mapped[Key]
+    rows: Mapped[list[Json]] = mapped_column(JSON)
+
+
+class FiledAttempt(OurTable):
+    """An attempt that `collect` filed. At most one of a student's attempts at a lesson `counts`."""
+
+    __tablename__ = "bayescamp_attempt"
+    id: Mapped[Serial]
+    lesson: Mapped[Name]
+    student: Mapped[Name]
+    digest: Mapped[Digest]
+    system: Mapped[str] = mapped_column(String(16))
+    who: Mapped[str]  # the LMS's identifier for the student
+    feedback: Mapped[str]  # the name under which the LMS takes feedback back
+    serial: Mapped[str] = mapped_column(String(32))  # its place in the LMS's order of attempts
+    packed: Mapped[str] = mapped_column(String(32))  # the date of its files in the zip
+    counts: Mapped[bool]
+
+
+class LatePolicy(OurTable):
+    """The deadline itself is in nbgrader's table of assignments, where the formgrader shows it."""
+
+    __tablename__ = "bayescamp_late_policy"
+    lesson: Mapped[Key]
+    percent_per_day: Mapped[float]
+    grace_minutes: Mapped[float]
+
+
+class Extension(OurTable):
+    """nbgrader keeps an extension on the submission, so it has no place for one that is given beforehand."""
+
+    __tablename__ = "bayescamp_extension"
+    lesson: Mapped[Key]
+    student: Mapped[Key]
+    until: Mapped[datetime]
+
+
+class StoredResult(OurTable):
+    """What `grade` found in a submission. It stands until the digest of the `tests` or of the `files` changes."""
+
+    __tablename__ = "bayescamp_result"
+    lesson: Mapped[Key]
+    student: Mapped[Key]
+    status: Mapped[str] = mapped_column(String(16))
+    reason: Mapped[str]
+    tests: Mapped[Digest]
+    files: Mapped[Digest]
+    answers: Mapped[dict[str, str]] = mapped_column(JSON)  # by the name of the cell
+    verdicts: Mapped[dict[str, Json]] = mapped_column(JSON)
+
+
+class Adjustment(OurTable):
+    """An entry in a log that only grows. It sets either `points` or `excused`."""
+
+    __tablename__ = "bayescamp_adjustment"
+    id: Mapped[Serial]
+    lesson: Mapped[Name]
+    student: Mapped[Name]
+    points: Mapped[float | None]
+    excused: Mapped[bool | None]
+    reason: Mapped[str]
+    made_by: Mapped[Name]
+    made_at: Mapped[Now]
+
+
+class MarkSetAside(OurTable):
+    """A mark or comment whose answer has changed, or whose question is gone. It counts again if they come back."""
+
+    __tablename__ = "bayescamp_mark_set_aside"
+    lesson: Mapped[Key]
+    student: Mapped[Key]
+    cell: Mapped[Key]
+    answer_digest: Mapped[Key]
+    manual_score: Mapped[float | None]
+    extra_credit: Mapped[float | None]
+    manual_comment: Mapped[str | None]
+
+
+class MarkReplaced(OurTable):
+    """An entry in a log that only grows. It keeps either a `mark` or a `comment` that a sheet replaced."""
+
+    __tablename__ = "bayescamp_mark_replaced"
+    id: Mapped[Serial]
+    lesson: Mapped[Name]
+    student: Mapped[Name]
+    cell: Mapped[Name]
+    mark: Mapped[float | None]
+    comment: Mapped[str | None]
+    replaced_by: Mapped[str]
+    replaced_at: Mapped[Now]
+
+
+class SheetRow(OurTable):
+    """Whom a code on a marking sheet stands for, and the mark and comment that its row showed."""
+
+    __tablename__ = "bayescamp_sheet_row"
+    code: Mapped[Key]
+    lesson: Mapped[Name]
+    cell: Mapped[Name]
+    answers: Mapped[dict[str, str]] = mapped_column(JSON)  # the digest of each student's answer
+    mark: Mapped[float | None]
+    comment: Mapped[str]
+
+
+class SheetFile(OurTable):
+    """A marking sheet as it was written. A file with any other digest may hold a marker's work."""
+
+    __tablename__ = "bayescamp_sheet_file"
+    file_digest: Mapped[Key]
+    content_digest: Mapped[Digest]

@@ -1,13 +1,25 @@
 """Learning management systems: a module for each, with its roster, its download's names and its grade import.
 
-Each has `NAME`, `is_roster(header)`, `person(cells)` and `upload(path)`. Those with a gradebook to import also have
-`column(title, below)`, `grade_rows(people, columns)` and `EXCUSED`. Moodle has a worksheet to fill in instead.
-Those whose downloads can hide the students have `ANONYMOUS`, which says so with the way out.
+To add one, write its module here and put its name into `NAMES`. The module has:
+
+- `NAME`, which is its own name and the `--format` of its export;
+- `is_roster(header)` and `person(cells)`, which read its list of students;
+- `upload(path)`, which says whose file a path in its download is, or gives None;
+- `column(title, below)`, `grade_rows(people, columns)` and `EXCUSED`, which read and write its gradebook's columns.
+  Moodle has a worksheet to fill in instead;
+- `ANONYMOUS`, if its downloads can hide the students: a sentence that says so, with the way out.
 """
 
+from functools import cache
+from importlib import import_module
 from types import ModuleType
 
-from bayescamp.lms import blackboard, brightspace, canvas, moodle
+# Files are offered to the systems in this order. Canvas's names are the least distinctive, so it stays last.
+NAMES = ("moodle", "blackboard", "brightspace", "canvas")
+FORMATS = ("csv", *sorted(NAMES))
 
-# Canvas's file names are the least distinctive, so it is asked last.
-SYSTEMS: dict[str, ModuleType] = {system.NAME: system for system in (moodle, blackboard, brightspace, canvas)}
+
+@cache
+def systems() -> dict[str, ModuleType]:
+    """The modules by name. They are imported on first use, since every command reads `FORMATS` for its help."""
+    return {name: import_module(f"{__name__}.{name}") for name in NAMES}

@@ -4,15 +4,11 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from bayescamp.authoring.lessons.outline import Part
-from bayescamp.course import Course
-from bayescamp.errors import CourseError
-from bayescamp.gradebook.folders import own_part
-from bayescamp.gradebook.standing import Item, Ledger, Standing, Summary
+from bayescamp.authoring.lessons.outline import Outline, Part
 from bayescamp.pages import points, render
+from bayescamp.pages.standing import Item, Standing, Summary
 from course_lib.checking.verdict import Verdict
 
 _VERY_LOW = 0.4
@@ -43,7 +39,7 @@ class Cluster:
 
 
 @dataclass
-class Tally:
+class PartCounts:
     """How the class did on one part. For a part marked by hand, only `blank`, `unmarked` and `marks` are kept."""
 
     part: Part
@@ -67,32 +63,33 @@ class Findings:
     """Takes one student at a time, and keeps only their summary and wrong answers."""
 
     def __init__(self, parts: Iterable[Part]) -> None:
-        self.tallies = {part.cell: Tally(part) for part in parts}
+        self.counts = {part.cell: PartCounts(part) for part in parts}
         self.named: dict[tuple[str, str], Cluster] = {}
         self.unexplained: dict[tuple[str, str], Cluster] = {}
         self.everyone: list[Summary] = []
         self.graded: list[Summary] = []
+        self.by_stock = 0
         self.concerns: dict[str, list[tuple[Summary, str]]] = {
             kind: [] for kind in ("Failed", "Stale", "Missing", "Very low", "Late", "Repaired", "Excused")
         }
 
-    def add(self, standing: Standing, stale: bool, answers_known: bool) -> None:
-        """Stock nbgrader records no answers, so in work that it graded a blank cannot be told from a wrong answer."""
+    def add(self, standing: Standing) -> None:
         summary = standing.summary
         self.everyone.append(summary)
         if summary.status != "graded":
             self.concerns[summary.status.capitalize()].append((summary, summary.reason))
-        if stale and standing.items and summary.status != "excused":
+        if standing.items and summary.status != "excused" and standing.is_stale:
             self.concerns["Stale"].append((summary, "The files have changed since they were graded."))
-        if summary.called_late or (summary.late_days and summary.status in ("graded", "repaired")):
+        if summary.late.called_late or (summary.late.days and summary.status in ("graded", "repaired")):
             self.concerns["Late"].append((summary, " ".join(summary.score_notes)))
         if summary.status == "failed":
             for item in standing.items:
-                self.tallies[item.part.cell].unmarked += item.score is None
+                self.counts[item.part.cell].unmarked += item.score is None
         if summary.status not in ("graded", "repaired"):
             return
         self.graded.append(summary)
-        blanks = sum(self._count(summary.student, item, answers_known) for item in standing.items)
+        self.by_stock += not standing.graded_by_us
+        blanks = sum(self._count(summary.student, item, standing.graded_by_us) for item in standing.items)
         marked = [item for item in standing.items if item.score is not None]
         earned, possible = sum(item.score or 0 for item in marked), sum(item.points for item in marked)
         if earned < _VERY_LOW * possible:
@@ -101,28 +98,28 @@ class Findings:
             self.concerns["Very low"].append((summary, f"{reason}{left}."))
 
     def _count(self, student: str, item: Item, answers_known: bool) -> bool:
-        """Returns whether the answer is blank."""
-        tally, verdict = self.tallies[item.part.cell], item.verdict
-        tally.points = item.points
+        """Count one answer, and return whether it is blank. Where answers are not known, a blank counts as wrong."""
+        counted, verdict = self.counts[item.part.cell], item.verdict
+        counted.points = item.points
         if verdict:
             blank = verdict.status == "unwritten" or verdict.mistake == _UNFINISHED
         else:
             blank = answers_known and not item.answer and not item.score and not item.by_marker
         if item.score is None:
-            tally.unmarked += 1
+            counted.unmarked += 1
             return False
         if item.part.by_hand:
-            tally.blank += blank
-            tally.marks += [] if blank else [item.score]
+            counted.blank += blank
+            counted.marks += [] if blank else [item.score]
         elif item.score >= item.points if item.points or not verdict else verdict.status == "passed":
-            tally.right += 1
+            counted.right += 1
             return False
         elif blank:
-            tally.blank += 1
+            counted.blank += 1
         else:
-            tally.wrong += 1
+            counted.wrong += 1
             if verdict and verdict.status == "failed":
-                tally.failing.update({group: int(not passed) for group, passed in verdict.groups.items()})
+                counted.failing.update({group: int(not passed) for group, passed in verdict.groups.items()})
                 self._cluster(item.part, Example(student, item.answer, verdict))
         return blank
 
@@ -164,43 +161,32 @@ def _distribution(findings: Findings) -> dict[str, Any] | None:
     }
 
 
-def report_page(ledger: Ledger) -> str:
-    findings = Findings(ledger.outline.parts)
-    recorded = ledger.graded_by_us()
-    for standing in ledger.standings():
-        student = standing.summary.student
-        findings.add(standing, ledger.is_stale(student), student in recorded)
-    exercises = [tally for tally in findings.tallies.values() if not tally.part.by_hand]
+def report_page(outline: Outline, standings: Iterable[Standing], takes_mistakes: bool) -> str:
+    """`takes_mistakes` says whether the lesson has declarations, to which the instructor could add a mistake."""
+    findings = Findings(outline.parts)
+    for standing in standings:
+        findings.add(standing)
+    exercises = [counted for counted in findings.counts.values() if not counted.part.by_hand]
     urgent = {kind: rows for kind, rows in findings.concerns.items() if rows}
     quiet = {kind: urgent.pop(kind) for kind in ("Repaired", "Excused") if kind in urgent}
     return render(
         "report.html",
-        title=ledger.outline.title,
-        lesson=ledger.lesson,
-        takes_mistakes=ledger.course.tests(ledger.lesson).is_file(),
+        title=outline.title,
+        lesson=outline.lesson,
+        takes_mistakes=takes_mistakes,
         class_size=len(findings.everyone),
         graded=len(findings.graded),
         scores=_distribution(findings),
         exercises=exercises,
-        hardest=max(exercises, key=lambda tally: (tally.wrong + tally.blank, tally.wrong), default=None),
-        questions=[tally for tally in findings.tallies.values() if tally.part.by_hand],
+        hardest=max(exercises, key=lambda counted: (counted.wrong + counted.blank, counted.wrong), default=None),
+        questions=[counted for counted in findings.counts.values() if counted.part.by_hand],
         mistakes=_commonest_first(findings.named.values()),
         unexplained=_commonest_first(findings.unexplained.values()),
         urgent=urgent,
         quiet=quiet,
         needy=len({summary.student for rows in urgent.values() for summary, _ in rows}),
         unmarked=sum(one.unmarked for one in findings.everyone),
-        untimed=sum(one.untimed for one in findings.graded),
-        by_stock=sum(one.student not in recorded for one in findings.graded),
+        untimed=sum(one.late.untimed for one in findings.graded),
+        by_stock=findings.by_stock,
         very_low=round(100 * _VERY_LOW),
     )
-
-
-def report_path(course: Course, lesson: str, out: Path | None = None) -> Path:
-    """Where the page goes: never over a record, or among files that students get."""
-    path = out or course.reports / f"{lesson}.html"
-    if path.suffix.lower() not in (".html", ".htm") or path.is_dir():
-        raise CourseError(f"The report is a web page, so {path} will not do. Name a file that ends in .html.")
-    if part := own_part(course, path):
-        raise CourseError(f"{path} is among the course's own files, in {part}/. Choose another place.")
-    return path

@@ -6,31 +6,32 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
-from pathlib import Path
-
-from nbgrader.api import Gradebook
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import BOOKKEEPING, Course
 from bayescamp.errors import CourseError
-from bayescamp.gradebook.lessons import register
-from bayescamp.gradebook.results import Digests, Recorder
-from bayescamp.gradebook.standing import Summary
+from bayescamp.gradebook.assignments import register
+from bayescamp.gradebook.grades import Digests, LessonGrades
+from bayescamp.gradebook.opening import Gradebook, changing
+from bayescamp.gradebook.tables import StoredResult
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import answers_in, grade_submission
 from bayescamp.grading.limits import ignored_settings
 from bayescamp.grading.plan import Plan, Result, Submission
 from bayescamp.grading.planning import failing_solutions, make_plan, notebooks_elsewhere, read_submission
 from bayescamp.notebook_files import read_notebook
+from bayescamp.pages.standing import Summary
+from bayescamp.term.deadlines.timestamps import submission_time, unreadable_timestamps
 from bayescamp.term.listing import some
 from bayescamp.term.renaming import renamed_and_removed
-from bayescamp.term.settling import settle
+from bayescamp.term.roster.spellings import join_spellings, spelt_as, strangers
+from bayescamp.term.scores import Ledger
 
 
 @dataclass
-class Outcome:
-    """What one run did to one lesson."""
+class LessonRun:
+    """What one run of `grade` did to one lesson."""
 
     lesson: str
     summaries: list[Summary] = field(default_factory=list)
@@ -38,14 +39,18 @@ class Outcome:
     unchanged: int = 0
     changed: dict[str, tuple[float, float]] = field(default_factory=dict)  # the tests' points before and after
     warnings: list[str] = field(default_factory=list)
-    protections: set[str] | None = None
+    protections: set[str] | None = None  # those that held for every submission that was run
     troubled: dict[str, str] = field(default_factory=dict)  # why these could not be run again; their grades stand
+
+    @property
+    def has_failures(self) -> bool:
+        return bool(self.troubled) or any(one.status == "failed" for one in self.summaries)
 
 
 @dataclass
 class Batch:
-    course: Course
-    gradebook: Gradebook
+    """How to grade: with which workers, whose work, and whom to tell."""
+
     workers: Workers
     student: str | None = None
     all_cells: bool = False
@@ -53,106 +58,149 @@ class Batch:
     on_progress: Callable[[str, int, int], None] = lambda lesson, done, total: None
     on_unconfined: Callable[[], None] = lambda: None
 
-    def grade(self, name: str) -> Outcome:
-        folders = {
-            student: path for student, path in self.course.submissions(name).items() if self.student in (None, student)
-        }
-        lesson, outcome = Lesson.read(self.course, name), Outcome(name)
-        if renamed := renamed_and_removed(self.course, [lesson])[0]:
+    def grade(self, course: Course, lessons: list[str]) -> tuple[list[LessonRun], list[str]]:
+        """Returns what was done to each lesson, and the ids whose spelling was changed to that of their folder."""
+        for name in lessons:
+            if self.student and not spelt_as(self.student, course.submissions(name)):
+                raise CourseError(f"There is no submitted/{self.student}/{name}. Check the student's id.")
+        with changing(course) as db:
+            respelt, clashes = join_spellings(db)
+            runs = [_Grading(self, db, name).grade() for name in lessons]
+        runs[0].warnings += clashes
+        return runs, respelt
+
+
+class _Grading:
+    """One lesson being graded. Each submission has a transaction of its own, so an interrupted run keeps its work."""
+
+    def __init__(self, batch: Batch, db: Gradebook, name: str) -> None:
+        self.batch, self.db, self.course, self.name, self.run = batch, db, db.course, name, LessonRun(name)
+        lesson, self.folders = Lesson.read(self.course, name), self.course.submissions(name)
+        if batch.student and (only := spelt_as(batch.student, self.folders)):
+            self.folders = {only: self.folders[only]}
+        if renamed := renamed_and_removed(db, [name])[0]:
             raise CourseError(renamed[0])
         lesson.write_source()
-        register(self.gradebook, name, lesson.path.stem, lesson.versions.master)
-        plan, recorder = make_plan(lesson, self.all_cells), Recorder(self.gradebook, name)
-        for exercise in failing_solutions(lesson, plan):
-            outcome.warnings.append(
-                f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why."
-            )
-        outcome.warnings += ignored_settings(self.course.config)
-        for part in ("autograded", "feedback"):
-            files.clear_partials(self.course.root / part, f"*/{name}")
-        lacking: dict[str, list[str]] = defaultdict(list)
-        for done, (student, digests, result) in enumerate(self._results(plan, folders, recorder), 1):
+        master = lesson.versions.master
+        with db.transaction():
+            register(db, name, master)
+        self.plan, self.grades = make_plan(lesson, batch.all_cells), LessonGrades(db, name)
+        self.points_before = self.grades.automatic_totals()
+        for exercise in failing_solutions(lesson, self.plan):
+            self._warn(f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why.")
+        self._warn(*ignored_settings(self.course.config))
+
+    def _warn(self, *lines: str) -> None:
+        self.run.warnings += lines
+
+    def grade(self) -> LessonRun:
+        for folder in self.course.autograded, self.course.feedback:
+            files.clear_partials(folder, f"*/{self.name}")
+        run, lacking = self.run, defaultdict(list)
+        for done, (student, digests, result) in enumerate(self._results(), 1):
             if result is None:
-                outcome.unchanged += 1
-            elif result.try_again and recorder.has_grade_for(student, digests.files):
-                outcome.troubled[student] = result.failure
+                run.unchanged += 1
+            elif result.try_again and _has_grade_for(self._stored(student), digests.files):
+                run.troubled[student] = result.failure
             else:
-                self._record(plan, recorder, student, digests, result, outcome)
+                self._record(student, digests, result)
                 for module in result.missing_modules:
                     lacking[module].append(student)
-            self.on_progress(name, done, len(folders))
+            self.batch.on_progress(self.name, done, len(self.folders))
         for module, students in sorted(lacking.items(), key=lambda entry: -len(entry[1]))[:20]:
-            outcome.warnings.append(
+            self._warn(
                 f"Answers by {some(sorted(students))} lost points for want of the module {module}. If it is allowed,"
                 " install its package and grade again."
             )
-        if outcome.troubled:
-            names, cause = some(sorted(outcome.troubled)), min(outcome.troubled.values())
-            outcome.warnings.append(f"The work of {names} could not be run again, so its earlier grade stands. {cause}")
-        outcome.summaries = settle(self.course, self.gradebook, name, self.student)
-        return outcome
+        if run.troubled:
+            names, cause = some(sorted(run.troubled)), min(run.troubled.values())
+            self._warn(f"The work of {names} could not be run again, so its earlier grade stands. {cause}")
+        self._warn(*strangers(self.db, self.folders), *unreadable_timestamps(self.folders, self.db))
+        ledger = Ledger(self.db, self.name)
+        run.summaries = ledger.write_feedback(self.folders if self.batch.student else None)
+        with self.db.transaction():
+            ledger.copy_lateness_to_nbgrader(run.summaries)
+        return run
 
-    def _results(
-        self, plan: Plan, folders: dict[str, Path], recorder: Recorder
-    ) -> Iterator[tuple[str, Digests, Result | None]]:
+    def _stored(self, student: str) -> StoredResult | None:
+        return self.db.find(StoredResult, self.name, student)
+
+    def _still_stands(self, student: str, digests: Digests) -> bool:
+        if self.batch.force or self.points_before.get(student) is None or not (stored := self._stored(student)):
+            return False
+        return (stored.tests, stored.files) == digests and self.course.autograded_notebook(student, self.name).is_file()
+
+    def _results(self) -> Iterator[tuple[str, Digests, Result | None]]:
         """Each student's result as it arrives, or None if theirs still stands. Few jobs are in memory at a time."""
+        plan, workers, folders = self.plan, self.batch.workers, self.folders
         packed, waiting = pickle.dumps(plan), list(reversed(folders))
         running: dict[Future[Result], tuple[str, Digests, Submission]] = {}
         while waiting or running:
-            while waiting and len(running) < 2 * self.workers.size:
+            while waiting and len(running) < 2 * workers.size:
                 student = waiting.pop()
                 try:
                     digests = Digests(plan.digest, files.folder_digest(folders[student]))
-                    if (
-                        not self.force
-                        and recorder.is_current(student, digests)
-                        and self._output(plan, student).is_file()
-                    ):
+                    if self._still_stands(student, digests):
                         yield student, digests, None
                         continue
                     submission = read_submission(folders[student], plan)
                 except OSError as error:
                     yield student, Digests("", ""), Result.of_trouble(f"{error.filename}: {error.strerror}")
                     continue
-                running[self.workers.submit(grade_submission, packed, submission)] = student, digests, submission
-            for job in self.workers.finished(running):
+                running[workers.submit(grade_submission, packed, submission)] = student, digests, submission
+            for job in workers.finished(running):
                 (student, digests, submission), result = running.pop(job), _result_of(job)
                 look_further = result.unrecognized and not submission.elsewhere
                 if look_further and (elsewhere := notebooks_elsewhere(folders[student], plan)):
+                    # The digest does not cover those other folders, so this result is worked out afresh each time.
                     submission = replace(submission, elsewhere=elsewhere)
-                    again = self.workers.submit(grade_submission, packed, submission)
+                    again = workers.submit(grade_submission, packed, submission)
                     running[again] = student, digests._replace(tests=""), submission
                 else:
                     yield student, digests, result
 
-    def _output(self, plan: Plan, student: str) -> Path:
-        return self.course.autograded / student / plan.lesson / plan.file_name
-
-    def _record(
-        self, plan: Plan, recorder: Recorder, student: str, digests: Digests, result: Result, outcome: Outcome
-    ) -> None:
-        """The gradebook's commit comes last: a run that is killed before it is simply done again."""
-        path, folder = self._output(plan, student), self.course.submitted / student / plan.lesson
-        before, earlier = recorder.auto_score(student), None
-        if before is not None and not recorder.knows_answers(student) and path.is_file():  # graded by stock nbgrader
-            earlier = answers_in(read_notebook(path).cells, plan.master)
-        files.write(path, result.notebook or _failure_notebook(plan, result.failure))
-        for name in BOOKKEEPING:
-            if (folder / name).is_file() and not (folder / name).is_symlink():
-                files.write(path.with_name(name), (folder / name).read_bytes())
-            else:
-                path.with_name(name).unlink(missing_ok=True)
-        is_final = not result.try_again and not result.missing_modules
-        recorder.record(student, digests if is_final else digests._replace(tests=""), result, folder, earlier)
-        outcome.ran.add(student)
-        if before is not None and abs(before - (after := recorder.auto_score(student) or 0)) > 1e-9:
-            outcome.changed[student] = before, after
+    def _record(self, student: str, digests: Digests, result: Result) -> None:
+        """The commit comes after the files are written, so a submission that is interrupted is simply done again."""
+        path, folder = self.course.autograded_notebook(student, self.name), self.folders[student]
+        if result.try_again or result.missing_modules:
+            digests = digests._replace(tests="")
+        with self.db.transaction():
+            stored = self._stored(student)
+            marked = self._marked_answers(student, stored, digests, result)
+            files.write(path, result.notebook or _failure_notebook(self.plan, result.failure))
+            for name in BOOKKEEPING:
+                if (folder / name).is_file() and not (folder / name).is_symlink():
+                    files.write(path.with_name(name), (folder / name).read_bytes())
+                else:
+                    path.with_name(name).unlink(missing_ok=True)
+            after = self.grades.record(student, result, digests, submission_time(folder, self.db), marked)
+        self.run.ran.add(student)
+        if (before := self.points_before.get(student)) is not None and abs(before - after) > 1e-9:
+            self.run.changed[student] = before, after
         if result.protections is not None:
-            if outcome.protections is None:
-                outcome.protections = set(result.protections)
+            if self.run.protections is None:
+                self.run.protections = set(result.protections)
                 if "files" not in result.protections:
-                    self.on_unconfined()
-            outcome.protections &= set(result.protections)
+                    self.batch.on_unconfined()
+            self.run.protections &= set(result.protections)
+
+    def _marked_answers(
+        self, student: str, stored: StoredResult | None, digests: Digests, result: Result
+    ) -> dict[str, str] | None:
+        """The answers that the student's present marks were given for, if they are known."""
+        if stored is None:  # Stock nbgrader stores no answers, but they are in the notebook that it graded.
+            path = self.course.autograded_notebook(student, self.name)
+            by_stock = self.points_before.get(student) is not None and path.is_file()
+            return answers_in(read_notebook(path).cells, self.plan.master) if by_stock else None
+        if digests.tests and _has_grade_for(stored, digests.files):
+            # The answers are the same ones, even if a newer grader or lesson picks their text out differently.
+            return {name: result.answers.get(name, text) for name, text in stored.answers.items()}
+        return stored.answers
+
+
+def _has_grade_for(stored: StoredResult | None, files: str) -> bool:
+    """Whether these very files have been graded. Files that cannot be read at present have an empty digest."""
+    return stored is not None and stored.status in ("graded", "repaired") and files in ("", stored.files)
 
 
 def _result_of(job: "Future[Result]") -> Result:

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from bayescamp import files
@@ -11,9 +10,8 @@ from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.build import Lesson, orphans, refuse_twin_names
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.gradebook.folders import check_out
-from bayescamp.gradebook.lessons import register
-from bayescamp.gradebook.opening import has_gradebook, open_gradebook, sole_writer
+from bayescamp.gradebook.assignments import register
+from bayescamp.gradebook.opening import changing, has_gradebook, open_gradebook
 from bayescamp.term.listing import some
 from bayescamp.term.renaming import renamed_and_removed
 
@@ -28,9 +26,12 @@ def build_lessons(
         raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
     chosen = [Lesson.read(course, name) for name in dict.fromkeys(map(course.lesson, wanted or course.lessons))]
     refuse_twin_names(chosen)
-    renamed, removed = renamed_and_removed(course, chosen)
-    if renamed:
-        raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
+    removed: list[str] = []
+    if has_gradebook(course):
+        with open_gradebook(course) as db:
+            renamed, removed = renamed_and_removed(db, [lesson.name for lesson in chosen])
+        if renamed:
+            raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
     drifted: list[Path] = []
     for lesson in chosen:
         if prove_again or not build_record.is_proved(course, lesson.name):
@@ -39,7 +40,7 @@ def build_lessons(
         if not check:
             lesson.delete_leftovers()
             lesson = _executed(lesson) if execute else lesson
-            changed += _store(lesson, say)
+            changed += _store(lesson)
         drifted += changed
         mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
         state = "up to date" if not changed else "out of date" if check else "written"
@@ -63,16 +64,16 @@ def _executed(lesson: Lesson) -> Lesson:
     return replace(lesson)  # The copy reads the files beside it afresh, since the run may have written some.
 
 
-def _store(lesson: Lesson, say: Say) -> list[Path]:
+def _store(lesson: Lesson) -> list[Path]:
     """Write the lesson's files and return those that changed. A course that has no gradebook yet is not given one."""
     course = lesson.course
     if not has_gradebook(course):
         written = lesson.write()
     else:
-        waiting = partial(say, "Waiting for another bayescamp command in this course to finish.")
-        with sole_writer(course, waiting), open_gradebook(course) as gradebook:
+        with changing(course) as db:
             written = lesson.write()
-            register(gradebook, lesson.name, lesson.path.stem, lesson.versions.master)
+            with db.transaction():
+                register(db, lesson.name, lesson.versions.master)
     build_record.remember_proof(course, lesson.name)
     return written
 
@@ -80,7 +81,7 @@ def _store(lesson: Lesson, say: Say) -> list[Path]:
 def release_lessons(course: Course, wanted: list[str], out: Path, say: Say) -> list[str]:
     """Build the wanted lessons, or all if none is named, and write their bundle to `out`. Returns their names."""
     names = sorted(set(map(course.lesson, wanted or course.lessons)))
-    check_out(course, out, ".zip")
+    course.check_out(out, ".zip")
     if not names:
         raise CourseError("This course has no lessons in solutions/ to release.")
     if out.is_file() and not is_bundle(out):

@@ -33,7 +33,7 @@ def demo_course(folder: Path) -> Course:
         last = name == course.lessons[LESSONS - 1]
         more = _for_the_report(lesson) if last else [notebooks["sample-right"]] * len(_MORE_STUDENTS)
         for student, notebook in (notebooks | dict(zip(_MORE_STUDENTS, more, strict=True))).items():
-            files.write(course.submitted / student / name / lesson.path.name, notebook_text(notebook))
+            files.write(course.submission(student, name) / lesson.path.name, notebook_text(notebook))
     files.write(
         course.root / _MARKER, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n"
     )

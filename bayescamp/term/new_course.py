@@ -9,7 +9,7 @@ from bayescamp.authoring.lessons import build_record
 from bayescamp.authoring.lessons.student_version import make_versions
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.assignments import register
 from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.notebook_files import read_notebook
 
@@ -37,14 +37,14 @@ def create_course(folder: Path) -> Course:
     for part in ("solutions", "notebooks", "autograde_tests"):
         ignore = shutil.ignore_patterns(".*", "__pycache__")
         shutil.copytree(stock.root / part, course.root / part, ignore=ignore, copy_function=shutil.copyfile)
-    shutil.copyfile(stock.root / CONFIG, course.root / CONFIG)
+    shutil.copyfile(stock.config_file, course.config_file)
     build_record.remember(course, list(files.visible_files(course.handouts)))
     ignored = course.root / ".gitignore"  # A folder made by `git clone` may have one, whose lines then come last.
     files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
-    with open_gradebook(course) as gradebook:
+    with open_gradebook(course) as db, db.transaction():
         for lesson in course.lessons:
             build_record.remember_proof(course, lesson)
             path = course.solution(lesson)
-            register(gradebook, lesson, path.stem, make_versions(course, lesson, read_notebook(path)).master)
+            register(db, lesson, make_versions(course, lesson, read_notebook(path)).master)
     return course

@@ -3,11 +3,10 @@
 import json
 
 import pytest
-from support.courses import TOY, edit, run
+from support.courses import TOY, edit, run, stock_gradebook
 
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.errors import CourseError
-from bayescamp.gradebook.opening import open_gradebook
 
 
 def test_the_handout_is_what_stock_nbgrader_generates(toy):
@@ -32,7 +31,7 @@ def test_check_fails_on_drift_and_build_mends_it(toy):
     assert "Edited by hand" in toy.handout(TOY).read_text(encoding="utf-8")
     run("bayescamp", "build", "1", "--course", toy.root, cwd=toy.root.parent)
     assert Lesson.read(toy, TOY).outdated() == {}
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         assert gradebook.find_assignment(TOY).max_code_score == 8
 
 

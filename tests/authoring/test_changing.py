@@ -4,12 +4,11 @@ import shutil
 from contextlib import contextmanager
 
 import pytest
-from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, solved, standing, submit
+from support.courses import TOY, edit, grade, invoke, mark_in_formgrader, run, solved, standing, stock_gradebook, submit
 
 from bayescamp import files
 from bayescamp.authoring.lessons import run_solutions
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.term import building
 
 NEW = "01_renamed"
@@ -74,14 +73,14 @@ def test_a_file_that_the_lesson_writes_as_it_runs_is_kept_and_handed_out(toy, mo
 
 
 def test_a_deadline_alone_holds_up_a_renamed_lesson_but_not_the_export_of_the_others(toy, tmp_path):
-    with open_gradebook(toy) as book:
+    with stock_gradebook(toy) as book:
         book.add_assignment("02_dropped", duedate="2027-03-08 12:00:00")
     submit(toy, "sample", solved(toy))
     grade(toy)
     assert invoke(toy, "export", "--out", tmp_path / "grades.csv")[0] == 0
 
     shutil.rmtree(toy.root / "submitted")
-    with open_gradebook(toy) as book:
+    with stock_gradebook(toy) as book:
         book.remove_submission(TOY, "sample")
         book.update_or_create_assignment(TOY, duedate="2027-03-01 12:00:00")
     rename(toy, TOY, NEW)
@@ -145,15 +144,15 @@ def test_twin_names_are_found_in_lessons_that_are_not_being_built(toy):
 
 
 def test_build_writes_the_gradebook_under_the_lock(toy, monkeypatch):
-    events, sole_writer = [], building.sole_writer
+    events, changing = [], building.changing
 
     @contextmanager
     def watched(*arguments):
-        with sole_writer(*arguments):
+        with changing(*arguments) as db:
             events.append("locked")
-            yield
+            yield db
             events.append("unlocked")
 
-    monkeypatch.setattr(building, "sole_writer", watched)
+    monkeypatch.setattr(building, "changing", watched)
     monkeypatch.setattr(building, "register", lambda *_: events.append("registered"))
     assert invoke(toy, "build")[0] == 0 and events == ["locked", "registered", "unlocked"]

@@ -4,13 +4,22 @@ import shutil
 
 import pytest
 from nbformat import v4
-from support.courses import KERNEL, auto_scores, exercise_cells, feedback, grade, graded, run, solved, submit
+from support.courses import (
+    KERNEL,
+    auto_scores,
+    exercise_cells,
+    feedback,
+    grade,
+    graded,
+    register_lesson,
+    run,
+    solved,
+    submit,
+)
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import CONFIG, Course
-from bayescamp.gradebook.lessons import register
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.notebook_files import notebook_text
 
 LESSON = "01_open"
@@ -90,8 +99,7 @@ def course(tmp_path_factory):
     shutil.copy(Course.stock().root / CONFIG, course.root / CONFIG)
     lesson = Lesson.read(course, LESSON)
     lesson.write()
-    with open_gradebook(course) as gradebook:
-        register(gradebook, LESSON, LESSON, lesson.versions.master)
+    register_lesson(lesson)
     return course
 
 

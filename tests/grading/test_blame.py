@@ -21,12 +21,12 @@ from support.courses import (
     position,
     solved,
     standing,
+    stock_gradebook,
     submit,
 )
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.grading.planning import make_plan
 from bayescamp.grading.student import stopwatch
 
@@ -137,7 +137,7 @@ def test_a_full_scratch_disk_fails_with_its_cause_and_is_tried_again(toy, monkey
     assert (summary.status, summary.score) == ("failed", None) and "No space left" in summary.reason
     monkeypatch.undo()
     assert grade(toy).summaries[0].code_score == 6
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         assert not gradebook.find_submission_notebook(TOY, TOY, "a").flagged
 
 
@@ -149,7 +149,7 @@ def test_an_answer_that_finds_the_disk_full_is_not_marked_wrong(toy):
 def test_trouble_in_a_regrade_leaves_the_earlier_grade_and_a_markers_flag(toy, monkeypatch):
     submit(toy, "a", solved(toy))
     grade(toy)
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         gradebook.find_submission_notebook(TOY, TOY, "a").flagged = True
         gradebook.db.commit()
     fill_the_scratch_disk(monkeypatch)
@@ -157,7 +157,7 @@ def test_trouble_in_a_regrade_leaves_the_earlier_grade_and_a_markers_flag(toy, m
     assert outcome.summaries[0].code_score == 6 and "earlier grade stands" in outcome.warnings[0]
     monkeypatch.undo()
     grade(toy, force=True)
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         assert gradebook.find_submission_notebook(TOY, TOY, "a").flagged
 
 

@@ -14,8 +14,10 @@ from support.courses import (
     grade,
     graded,
     mark_in_formgrader,
+    register_lesson,
     run,
     solved,
+    stock_gradebook,
     submit,
     with_cell,
 )
@@ -23,8 +25,6 @@ from support.courses import (
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
-from bayescamp.gradebook.lessons import register
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.notebook_files import notebook_text, read_notebook
 
 PLAIN = "02_plain"
@@ -62,7 +62,7 @@ def test_the_page_has_everything_and_no_secret(toy):
 
 
 def test_html_stays_text_in_both_kinds_of_feedback(toy):
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         gradebook.add_student("a", first_name=TAG)
     notebook = solved(toy, shares=f"def shares(labels):\n    print({TAG!r})\n    return {TAG!r}", why=TAG)
     submit(toy, "a", with_cell(notebook, f"from IPython.display import HTML\nHTML({TAG!r})"))
@@ -115,8 +115,7 @@ def plain(toy):
     files.write(toy.root / "solutions" / PLAIN / "two.txt", "2")
     lesson = Lesson.read(toy, PLAIN)
     lesson.write()
-    with open_gradebook(toy) as gradebook:
-        register(gradebook, PLAIN, PLAIN, lesson.versions.master)
+    register_lesson(lesson)
     submit(toy, "right", solved(toy, PLAIN), PLAIN)
     submit(toy, "wrong", solved(toy, PLAIN, double="def double(x):\n    return x + 1"), PLAIN)
     submit(toy, "blank", lesson.versions.handout, PLAIN)

@@ -21,10 +21,10 @@ from support.courses import (
     run,
     solved,
     standing,
+    stock_gradebook,
     submit,
 )
 
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.grading.executors import Workers
 from bayescamp.grading.job import grade_submission
 from bayescamp.notebook_files import notebook_text, read_notebook
@@ -166,7 +166,7 @@ def test_the_formgrader_lists_the_result(toy):
 def test_every_student_has_a_status_and_what_needs_the_instructor_comes_first(toy, tmp_path):
     with (toy.root / "nbgrader_config.py").open("a") as config:
         config.write("c.Bayescamp.file_megabytes = 1\n")
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         gradebook.add_student("007", first_name="=1+1", last_name="Sample, Jr.")
     submit(toy, "fine", solved(toy))
     submit(toy, "huge", solved(toy, why="x" * 2_000_000))

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from nbformat import v4
+from nbgrader.api import Gradebook
 from typer.testing import CliRunner
 
 from bayescamp import files
@@ -15,12 +16,12 @@ from bayescamp.authoring.samples import filled_in, solved_cells
 from bayescamp.cli import app
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.gradebook.lessons import register
+from bayescamp.gradebook.assignments import register
 from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.gradebook.standing import Ledger
 from bayescamp.grading.executors import Workers
 from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.term.batch import Batch
+from bayescamp.term.scores import Ledger
 
 TOY = "01_toy"
 KERNEL = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
@@ -73,9 +74,18 @@ def make_toy_course(root):
     shutil.copy(Course.stock().root / CONFIG, root / CONFIG)
     lesson = Lesson.read(course, TOY)
     lesson.write()
-    with open_gradebook(course) as gradebook:
-        register(gradebook, TOY, TOY, lesson.versions.master)
+    register_lesson(lesson)
     return course
+
+
+def register_lesson(lesson):
+    with open_gradebook(lesson.course) as db, db.transaction():
+        register(db, lesson.name, lesson.versions.master)
+
+
+def stock_gradebook(course):
+    """The gradebook as nbgrader's own tools see it."""
+    return Gradebook(f"sqlite:///{course.root / 'gradebook.db'}", "bayescamp")
 
 
 def solved(course, lesson=TOY, **answers):
@@ -118,18 +128,18 @@ _THREAD = ThreadPoolExecutor(1)
 
 def grade(course, lesson=TOY, **options):
     """What `bayescamp grade` does, without the cost of starting a pool."""
-    with open_gradebook(course) as gradebook:
-        return Batch(course, gradebook, Workers(_THREAD, 1), **options).grade(lesson)
+    (run,), _ = Batch(Workers(_THREAD, 1), **options).grade(course, [lesson])
+    return run
 
 
 def standing(course, student, lesson=TOY):
-    with open_gradebook(course) as gradebook:
-        return next(Ledger(course, gradebook, lesson).standings(student))
+    with open_gradebook(course) as db:
+        return next(Ledger(db, lesson).standings([student]))
 
 
 def mark_in_formgrader(course, student, score, comment=None, cell="why", lesson=TOY):
     """What the formgrader's handlers do with a mark and a comment."""
-    with open_gradebook(course) as gradebook:
+    with stock_gradebook(course) as gradebook:
         mark = gradebook.find_grade(cell, lesson, lesson, student)
         mark.manual_score, mark.needs_manual_grade = score, False
         if comment:
@@ -142,7 +152,7 @@ def feedback(course, student, lesson=TOY):
 
 
 def auto_scores(course, student, lesson=TOY):
-    with open_gradebook(course) as gradebook:
+    with stock_gradebook(course) as gradebook:
         (notebook,) = gradebook.find_submission(lesson, student).notebooks
         return {grade.name: grade.auto_score for grade in notebook.grades}
 

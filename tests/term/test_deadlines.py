@@ -1,10 +1,9 @@
 from datetime import datetime, timedelta
 
 import pytest
-from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
+from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, stock_gradebook, submit
 
-from bayescamp.gradebook.deadlines import set_extension
-from bayescamp.gradebook.opening import open_gradebook
+from bayescamp.gradebook.tables import Extension
 
 # The clocks in London go forward on 28 March 2027, so this deadline is 16:00 UTC.
 POLICY = ("due", "1", "2027-03-29 17:00", "--percent-per-day", "10", "--grace", "15m", "--timezone", "Europe/London")
@@ -40,12 +39,12 @@ def test_late_work_loses_a_share_of_the_total_after_marking(toy):
         assert standing(toy, student).summary.score == pytest.approx(score)
     assert "untimed: The time of handing in is not known" in ok(toy, "due", "1")
     assert "2 days late: 20% off, which is 1.6 points" in feedback(toy, "two-days")
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         assert gradebook.find_submission(TOY, "two-days").late_submission_penalty == pytest.approx(1.6)
 
 
 def test_an_extension_can_be_given_at_any_time_and_repeating_it_changes_nothing(toy):
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         gradebook.add_student("before")
     ok(toy, "due", "1", "2027-03-26 17:00", *POLICY[3:])
     for _ in range(2):
@@ -53,10 +52,10 @@ def test_an_extension_can_be_given_at_any_time_and_repeating_it_changes_nothing(
     for student in ("before", "after"):
         hand_in(toy, student, "2027-03-29 15:00:00")
     grade(toy)
-    assert [standing(toy, student).summary.late_days for student in ("before", "after")] == [0, 3]
+    assert [standing(toy, student).summary.late.days for student in ("before", "after")] == [0, 3]
     ok(toy, "extend", "1", "after", "2027-03-28")
     assert standing(toy, "after").summary.score == pytest.approx(6 * 0.9)
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         assert gradebook.find_submission(TOY, "before").extension == timedelta(days=3, hours=-1)
 
 
@@ -109,8 +108,8 @@ def test_a_withdrawn_extension_is_gone_when_the_deadline_moves(toy):
     ok(toy, "extend", "1", "a", "--days", "3")
     assert "no extension" in ok(toy, "extend", "1", "a", "--days", "0")
     assert "has until" not in ok(toy, "due", "1", "2027-03-28 17:00")
-    assert standing(toy, "a").summary.late_days == 1
-    with open_gradebook(toy) as gradebook:
+    assert standing(toy, "a").summary.late.days == 1
+    with stock_gradebook(toy) as gradebook:
         assert not gradebook.find_submission(TOY, "a").extension
 
 
@@ -118,11 +117,11 @@ def test_a_withdrawal_that_an_older_version_stored_is_gone_and_a_real_extension_
     for student in "ab":
         hand_in(toy, student, "2027-03-29 15:00:00")
     grade(toy)
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         due = gradebook.find_assignment(TOY).duedate = datetime(2027, 3, 29, 16)
-        set_extension(gradebook.db, TOY, "a", due)
-        set_extension(gradebook.db, TOY, "b", due + timedelta(days=1))
+        gradebook.db.add(Extension(lesson=TOY, student="a", until=due))
+        gradebook.db.add(Extension(lesson=TOY, student="b", until=due + timedelta(days=1)))
         gradebook.db.commit()
     for when in "2027-03-30 16:00", "2027-03-28 16:00":  # the first is the very end of the real extension
         ok(toy, "due", "1", when, "--timezone", "UTC")
-    assert [standing(toy, student).summary.late_days for student in "ab"] == [1, 0]
+    assert [standing(toy, student).summary.late.days for student in "ab"] == [1, 0]

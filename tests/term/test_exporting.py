@@ -12,7 +12,7 @@ from support.downloads import ROSTERS, WORKSHEET, collect, enrol, exported, writ
 from bayescamp.course import Course
 from bayescamp.gradebook import people
 from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.gradebook.tables import attempts
+from bayescamp.gradebook.tables import FiledAttempt
 from bayescamp.notebook_files import notebook_text
 
 NAMES = {
@@ -207,9 +207,8 @@ def test_a_column_keeps_its_maximum_whatever_the_case_and_spacing_of_its_title(m
 
 def test_a_maximum_that_was_stored_wrongly_is_read_again_and_a_missing_one_is_named(marked):
     title = "A toy lesson [Total Pts: 1,000 Score] |55"
-    with open_gradebook(marked) as gradebook:
-        people.keep_form(gradebook.db, "blackboard", [{"name": "A toy lesson", "title": title, "points": 1.0}])
-        gradebook.db.commit()
+    with open_gradebook(marked) as db, db.transaction():
+        people.keep_form(db, "blackboard", [{"name": "A toy lesson", "title": title, "points": 1.0}])
     assert exported(marked, "blackboard")[0][1][-1] == "1000"
     rows, printed = exported(marked, "canvas", *out_of(marked, "canvas", ""))
     assert rows[2][-1] == "8" and "no maximum" in printed
@@ -255,9 +254,9 @@ def test_feedback_for_canvas_is_the_kind_of_file_that_its_name_will_say(toy, tmp
     assert answer in shown and "6 of 8 points" in shown
     assert zipfile.ZipFile(io.BytesIO(inner)).read("feedback.html").decode() == feedback(toy, "twin_a")
 
-    with open_gradebook(toy) as gradebook:  # as an older version stored the name
-        gradebook.db.execute(attempts.update().filter_by(student="007").values(feedback=f"one_101_900_{TOY}-1.html"))
-        gradebook.db.commit()
+    with open_gradebook(toy) as db, db.transaction():  # as an older version stored the name
+        for attempt in db.rows(FiledAttempt, student="007"):
+            attempt.feedback = f"one_101_900_{TOY}-1.html"
     invoke(toy, "return", "1", "--out", tmp_path / "back.zip")
     assert (
         zipfile.ZipFile(tmp_path / "back.zip").read(f"one_101_900_{TOY}-1.ipynb") == nbformat.writes(notebook).encode()
@@ -279,11 +278,11 @@ def test_work_that_canvas_calls_late_is_named_until_it_has_a_time(toy):
     assert ["calls this work late" in row[5] for row in rows[1:]] == [True, False, False]
 
     collect(toy, {name.replace("one_LATE", "one"): work for name in members})  # after an extension in Canvas
-    assert not standing(toy, "007").summary.called_late
+    assert not standing(toy, "007").summary.late.called_late
     invoke(toy, "due", "1", "2027-03-01 17:00", "--percent-per-day", "50", "--timezone", "UTC")
     collect(toy, members, "--times", written(toy, "times.csv", 'user_id,submitted_at\n101,"2027-03-01T18:00:00Z"\n'))
     grade(toy)
-    assert (summary := standing(toy, "007").summary).score == 3 and not summary.called_late
+    assert (summary := standing(toy, "007").summary).score == 3 and not summary.late.called_late
 
 
 def test_failed_work_that_is_marked_by_hand_is_unfinished_until_every_part_is(marked, tmp_path):

@@ -12,12 +12,12 @@ from support.courses import (
     invoke,
     mark_in_formgrader,
     solved,
+    stock_gradebook,
     submit,
 )
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.notebook_files import notebook_text, read_notebook
 
 SCRIPT = "<script>alert(1)</script>"
@@ -55,7 +55,7 @@ def test_a_mixed_class(toy):
     submit(toy, "right", solved(toy))  # 6
     submit(toy, "untouched", read_notebook(toy.handout(TOY)))  # 0
     submit(toy, "damaged", solved(toy)).write_text("{")
-    with open_gradebook(toy) as gradebook:
+    with stock_gradebook(toy) as gradebook:
         gradebook.add_student("absent", first_name=SCRIPT)
     grade(toy)
     mark_in_formgrader(toy, "right", 2)

@@ -1,6 +1,6 @@
 import openpyxl
 import pytest
-from support.courses import invoke
+from support.courses import invoke, stock_gradebook
 from support.downloads import ROSTERS, WORKSHEET, collect, enrol, filed
 from typer.testing import CliRunner
 
@@ -8,10 +8,10 @@ from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.gradebook import people
-from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.lms.shapes import Person
-from bayescamp.term import owners, roster
-from bayescamp.term.roster import read_roster
+from bayescamp.term.collecting import owners
+from bayescamp.term.roster import enrolling
+from bayescamp.term.roster.enrolling import read_roster
 
 
 def read(tmp_path, text, encoding="utf-8"):
@@ -20,7 +20,7 @@ def read(tmp_path, text, encoding="utf-8"):
 
 
 def students(course):
-    with open_gradebook(course) as gradebook:
+    with stock_gradebook(course) as gradebook:
         return {one.id: one.last_name for one in gradebook.students}
 
 
@@ -162,8 +162,10 @@ def test_lost_leading_zeros_make_no_second_student(toy, ids):
 def test_a_repeated_roster_compares_each_student_with_few_and_rewrites_none(toy, monkeypatch):
     text = "id,email\n" + "".join(f"s{n},office@example.org\n" for n in range(200))
     enrol(toy, text)
-    compared, same_student = [], roster.same_student
-    monkeypatch.setattr(roster, "same_student", lambda one, known: compared.extend(known) or same_student(one, known))
+    compared, same_student = [], enrolling.same_student
+    monkeypatch.setattr(
+        enrolling, "same_student", lambda one, known: compared.extend(known) or same_student(one, known)
+    )
     monkeypatch.delattr(people, "save")
     assert "0 new" in enrol(toy, text) and len(compared) == 200
 
@@ -171,5 +173,7 @@ def test_a_repeated_roster_compares_each_student_with_few_and_rewrites_none(toy,
 def test_a_worksheets_row_is_compared_with_few_students(monkeypatch):
     known = {f"s{n}": Person(f"s{n}", known_as={"email": f"{n}@example.org"}) for n in range(200)}
     compared, found = [], owners.Owners(known, is_open=False)
-    monkeypatch.setattr(owners, "same_student", lambda one, few: compared.extend(few) or roster.same_student(one, few))
+    monkeypatch.setattr(
+        owners, "same_student", lambda one, few: compared.extend(few) or enrolling.same_student(one, few)
+    )
     assert [found.of_row({"Email address": f"{n}@Example.org"}) for n in range(200)] == list(known) == compared

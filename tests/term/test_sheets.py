@@ -5,14 +5,13 @@ import shutil
 
 import pytest
 from openpyxl import load_workbook
-from sqlalchemy import select
-from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, submit
+from sqlalchemy import delete, select
+from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, solved, standing, stock_gradebook, submit
 
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import CONFIG, Course
-from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.gradebook.tables import marks_replaced, results
-from bayescamp.term import settling
+from bayescamp.gradebook.tables import MarkReplaced, StoredResult
+from bayescamp.term import scores
 
 PRIOR, HOSTILE = "The prior, naïvely.", "=1+1 \x07" + "long " * 9000
 ANSWERS = {"sample-a": PRIOR, "sample-b": "The prior,  naïvely.\n", "sample-c": HOSTILE, "sample-d": ""}
@@ -71,7 +70,7 @@ def test_marks_reach_nbgrader_and_the_feedback_once(course):
     sheet = fill(export(course)[0], 1.5, "Nearly there")
     assert "2 new marks and 2 new comments" in invoke(course, "mark", "import", sheet.parent)[1]
     assert [why(course, name) for name in ANSWERS] == [(1.5, "Nearly there")] * 2 + [(None, ""), (0, "")]
-    with open_gradebook(course) as gradebook:
+    with stock_gradebook(course) as gradebook:
         mark = gradebook.find_grade("why", TOY, TOY, "sample-b")
         assert (mark.manual_score, mark.needs_manual_grade) == (1.5, False)
     assert "Nearly there" in feedback(course, "sample-a")
@@ -119,8 +118,8 @@ def test_newer_marks_survive_unless_overwritten_and_are_then_logged(course):
     assert code == 1 and "--overwrite" in said and why(course, "sample-c") == (1, "New")
     assert invoke(course, "mark", "import", sheet, "--overwrite")[0] == 0
     assert why(course, "sample-c") == (2, "New")
-    with open_gradebook(course) as gradebook:
-        assert [(row.student, row.mark) for row in gradebook.db.execute(select(marks_replaced))] == [("sample-c", 1)]
+    with stock_gradebook(course) as gradebook:
+        assert [(row.student, row.mark) for row in gradebook.db.scalars(select(MarkReplaced))] == [("sample-c", 1)]
 
 
 def test_a_changed_answer_takes_no_old_mark(course):
@@ -135,8 +134,8 @@ def test_a_changed_answer_takes_no_old_mark(course):
 
 def test_export_refuses_the_handouts_folder_and_answers_that_were_never_stored(course):
     assert "course's own files" in invoke(course, "mark", "export", 1, "--out", course.root / "notebooks" / TOY)[1]
-    with open_gradebook(course) as gradebook:
-        gradebook.db.execute(results.delete())
+    with stock_gradebook(course) as gradebook:
+        gradebook.db.execute(delete(StoredResult))
         gradebook.db.commit()
     assert "bayescamp grade" in invoke(course, "mark", "export", 1, "--out", course.root / "marking")[1]
 
@@ -164,7 +163,7 @@ def test_a_mark_stops_counting_when_its_question_does(course):
 
 def test_importing_a_mark_writes_the_feedback_of_only_those_whom_it_marks(course, monkeypatch):
     sheet, written = fill(export(course)[0], 1, row=6), []
-    monkeypatch.setattr(settling, "write_feedback", lambda _, __, one: written.append(one.summary.student))
+    monkeypatch.setattr(scores, "write_feedback", lambda _, __, one: written.append(one.summary.student))
     assert "2 answers left to mark" in invoke(course, "mark", "import", sheet)[1] and written == ["sample-c"]
 
 

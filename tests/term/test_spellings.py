@@ -5,7 +5,7 @@ from support.courses import TOY, feedback, grade, invoke, mark_in_formgrader, so
 from support.downloads import enrol, exported
 
 from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.term.spellings import join_spellings
+from bayescamp.term.roster.spellings import join_spellings
 
 ROSTER = "id,name\nASAMPLE,Ann Sample\n"
 
@@ -17,8 +17,8 @@ def ok(course, *arguments):
 
 
 def join(course):
-    with open_gradebook(course) as gradebook:
-        return join_spellings(course, gradebook.db)
+    with open_gradebook(course) as db:
+        return join_spellings(db)
 
 
 def scores(course):
@@ -40,9 +40,10 @@ def test_a_hubs_spelling_is_the_same_student(toy):
     assert exported(toy, "blackboard", "--partial")[0][1:] == [["Sample", "Ann", "ASAMPLE", "", "7.5"]]
 
 
-def test_a_student_who_was_graded_as_two_becomes_one_and_keeps_their_mark(toy):
+def test_a_student_who_was_graded_as_two_becomes_one_and_keeps_their_mark(toy, monkeypatch):
     enrol(toy, ROSTER)
     submit(toy, "asample", solved(toy))
+    monkeypatch.setattr("bayescamp.term.batch.join_spellings", lambda db: ([], []))  # as stock nbgrader grades
     grade(toy)
     mark_in_formgrader(toy, "asample", 2)
     assert len(scores(toy)) == 2 and join(toy) == (["asample"], [])

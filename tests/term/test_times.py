@@ -9,10 +9,10 @@ from support.courses import invoke, solved, submit
 
 from bayescamp.errors import CourseError
 from bayescamp.gradebook.opening import open_gradebook
-from bayescamp.gradebook.timestamps import set_zone, submission_time
 from bayescamp.lms.shapes import Person
-from bayescamp.term.owners import Owners
-from bayescamp.term.submission_times import read_times, times_in
+from bayescamp.term.collecting.owners import Owners
+from bayescamp.term.collecting.submission_times import read_times, times_in
+from bayescamp.term.deadlines.timestamps import set_zone, submission_time
 from bayescamp.times import read_time
 
 PARIS = ZoneInfo("Europe/Paris")
@@ -153,11 +153,11 @@ def test_a_timestamp_is_in_the_zone_that_it_names(tmp_path, text):
 
 def test_the_courses_zone_settles_an_abbreviation_with_several_meanings(toy, tmp_path):
     (tmp_path / "timestamp.txt").write_text("2027-01-15 11:00:00.000000 CST")
-    with open_gradebook(toy) as gradebook:
-        set_zone(gradebook.db, "UTC")
-        assert submission_time(tmp_path, gradebook.db) is None
-        set_zone(gradebook.db, "America/Chicago")
-        assert submission_time(tmp_path, gradebook.db) == datetime(2027, 1, 15, 17)
+    with open_gradebook(toy) as db:
+        set_zone(db, "UTC")
+        assert submission_time(tmp_path, db) is None
+        set_zone(db, "America/Chicago")
+        assert submission_time(tmp_path, db) == datetime(2027, 1, 15, 17)
 
 
 def test_grade_names_a_timestamp_that_it_cannot_read(toy):

@@ -1,1 +1,1 @@
-"""Written answers out to markers in spreadsheets, and their marks back."""
+"""Points that a person gives: marks for written answers, by way of spreadsheets, and adjustments."""

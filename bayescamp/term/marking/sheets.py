@@ -16,8 +16,8 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from bayescamp.authoring.lessons.outline import Part
 from bayescamp.errors import CourseError
 from bayescamp.spreadsheets import as_text
-from bayescamp.term.input_tables import is_total
 from bayescamp.term.listing import count
+from bayescamp.term.roster.student_tables import is_total
 from course_lib._tables import Grid, Row, TableError, fold, read_grid
 
 _WIDTHS = {"Code": 20, "Answer": 95, "Given by": 13, "Mark": 9, "Comment": 45}

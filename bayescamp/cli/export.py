@@ -1,0 +1,76 @@
+"""Commands that write grades, feedback and the report out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayescamp.cli.common import HERE, CourseOption, LessonArgument, console, printable, say
+from bayescamp.course import Course
+from bayescamp.lms import FORMATS
+from bayescamp.term.listing import count, some
+
+
+def export(
+    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to write.")],
+    lessons: Annotated[
+        list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all with submissions or a deadline.")
+    ] = None,
+    form: Annotated[str, typer.Option("--format", metavar="FORMAT", help=", ".join(FORMATS))] = "csv",
+    partial: Annotated[bool, typer.Option("--partial", help="Export to an LMS before grading is finished.")] = False,
+    column: Annotated[str | None, typer.Option(metavar="TITLE", help="The LMS's column for one lesson.")] = None,
+    worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle's, freshly downloaded.")] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """Write the grades: as a table with each status and reason, or as an LMS imports them.
+
+    Example: bayescamp export 01 --format canvas --out grades.csv
+    """
+    from bayescamp.term.exports.grade_table import export_grades
+
+    course = Course.find(folder)
+    names = list(dict.fromkeys(map(course.lesson, lessons or [])))
+    say(*export_grades(course, names, form.lower(), out, partial, column, worksheet), f"Wrote {out}.")
+
+
+def return_feedback(
+    lesson: LessonArgument,
+    out: Annotated[Path, typer.Option(metavar="ZIP", help="Where to write.")],
+    folder: CourseOption = HERE,
+) -> None:
+    """Zip up-to-date feedback, under the names that the LMS gave the submissions.
+
+    Example: bayescamp return 01 --out feedback-01.zip
+    """
+    from bayescamp.term.exports import returning
+
+    course = Course.find(folder)
+    returned = returning.return_feedback(course, course.lesson(lesson), out)
+    unmarked = sum(one.unmarked for one in returned.summaries)
+    console.print(f"Wrote feedback for {count(len(returned.summaries), 'student')} to {out}.")
+    console.print(f"{count(unmarked, 'answer')} still unmarked." if unmarked else "Every answer is marked.")
+    if returned.by_hand:
+        console.print(
+            f"Canvas cannot return a page for what {printable(some(returned.by_hand))} handed in. "
+            "Attach their STUDENT.html, from the zip, to a comment in SpeedGrader."
+        )
+    if "moodle" in returned.systems:
+        console.print("Import the grades into Moodle before this zip: it skips rows that changed after the worksheet.")
+
+
+def report(
+    lesson: LessonArgument,
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, reports/LESSON.html.")] = None,
+    folder: CourseOption = HERE,
+) -> None:
+    """Write one page on the class: what to teach again, and who needs attention.
+
+    It names students and shows hidden cases, so it is not for handing out.
+
+    Example: bayescamp report 01
+    """
+    from bayescamp.term.exports.class_report import write_report
+
+    course = Course.find(folder)
+    path = write_report(course, course.lesson(lesson), out)
+    say(f"Open the report on the class: {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}")

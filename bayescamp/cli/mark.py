@@ -1,0 +1,100 @@
+"""The commands for points that a person gives: marks on sheets, and adjustments."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bayescamp.cli.common import HERE, CourseOption, LessonArgument, console, printable, say
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.term.listing import count
+
+mark = typer.Typer(
+    help="Mark written answers in spreadsheets.\n\nExample: bayescamp mark export 1 --out marking",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+@mark.command("export")
+def export_(
+    lesson: LessonArgument,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the sheets.")],
+    markers: Annotated[int, typer.Option(metavar="N", min=1, help="Share each question among this many.")] = 1,
+    folder: CourseOption = HERE,
+) -> None:
+    """Write a sheet for each written question: the scheme on top, names hidden, equal answers in one row.
+
+    Example: bayescamp mark export 1 --out marking --markers 3
+    """
+    from bayescamp.term.marking.to_markers import export_sheets
+
+    course = Course.find(folder)
+    name = course.lesson(lesson)
+    sheets = export_sheets(course, name, out, markers)
+    for sheet in sheets:
+        waiting = sum(line.mark is None for line in sheet.lines)
+        say(f"{sheet.path}: {waiting} of {count(len(sheet.lines), 'row')} to mark")
+    if sheets:
+        say(f"When they are filled in, run: bayescamp mark import {out}")
+    else:
+        console.print(f"{name} has no written answers to mark, so no sheet was written.")
+
+
+@mark.command("import")
+def import_(
+    paths: Annotated[list[Path], typer.Argument(metavar="FILE_OR_DIR...", help="Sheets, or folders of them.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace marks given since the export.")] = False,
+    folder: CourseOption = HERE,
+) -> None:
+    """Record the marks and comments in filled-in sheets (.xlsx or CSV), and rewrite the feedback.
+
+    Example: bayescamp mark import marking
+    """
+    from bayescamp.term.marking.from_markers import import_sheets
+
+    course = Course.find(folder)
+    try:
+        done = import_sheets(course, paths, overwrite)
+    except CourseError as error:
+        raise CourseError("\n".join(map(printable, str(error).split("\n")))) from None
+    marks = sum(change.what == "mark" for change in done.changes)
+    recorded = f"{count(marks, 'new mark')} and {count(len(done.changes) - marks, 'new comment')}"
+    console.print(f"Read {count(done.sheets, 'sheet')}: {recorded}.")
+    if replaced := sum(change.old is not None for change in done.changes):
+        console.print(f"Replaced {replaced}. The gradebook keeps the old values in bayescamp_mark_replaced.")
+    for lesson, unmarked in done.unmarked.items():
+        console.print(f"{lesson}: {count(unmarked, 'answer')} left to mark.")
+
+
+def adjust(
+    lesson: LessonArgument,
+    student: Annotated[str | None, typer.Argument(metavar="[STUDENT]", help="The student's id.")] = None,
+    change: Annotated[
+        float | None, typer.Option("--points", metavar="N", help="To add; negative to take away.")
+    ] = None,
+    excuse: Annotated[bool | None, typer.Option("--excuse/--unexcuse", help="Leave the lesson out for them.")] = None,
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="Logged, and shown to the student.")] = "",
+    folder: CourseOption = HERE,
+) -> None:
+    """Change a student's points or excuse them, with a logged reason. Without either, show the log.
+
+    Giving a reason again replaces its points, so --points 0 withdraws them.
+
+    Example: bayescamp adjust 01 s1024 --points 1.5 --reason "Found a slip in exercise 3"
+    """
+    from bayescamp.pages import points
+    from bayescamp.term.marking import adjustments
+    from bayescamp.times import show_time
+
+    course, reason = Course.find(folder), " ".join(printable(reason).split())
+    now, log = adjustments.adjust(course, course.lesson(lesson), student, change, excuse, reason)
+    if now:
+        standing = now.status if now.score is None else f"{points(now.score)} of {points(now.max_score)}"
+        say(f"{now.student}, {now.lesson}: now {standing}.")
+    for time, entry in log:
+        what = f"{entry.points:+g}" if entry.excused is None else "excused" if entry.excused else "no longer excused"
+        say(f"  {show_time(time)}, by {entry.made_by}: {entry.student} {what}. {entry.reason}")
+    if not log:
+        say("No adjustments.")

@@ -1,0 +1,170 @@
+"""One lesson's submissions, scores, marks and comments in nbgrader's tables."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from sqlalchemy import Select, func, select, update
+from sqlalchemy.orm import contains_eager
+
+from bayescamp.errors import CourseError
+from bayescamp.gradebook import marks_set_aside
+from bayescamp.gradebook.marks_set_aside import answer_digest
+from bayescamp.gradebook.nbgrader_tables import (
+    Assignment,
+    Comment,
+    Grade,
+    GradeCell,
+    SolutionCell,
+    Student,
+    SubmittedAssignment,
+    SubmittedNotebook,
+    TaskCell,
+)
+from bayescamp.gradebook.opening import Gradebook
+from bayescamp.gradebook.tables import StoredResult
+from course_lib.cells.reading import text_of
+
+if TYPE_CHECKING:
+    from bayescamp.grading.plan import Result
+
+
+class Digests(NamedTuple):
+    """A result stands until the digest of the tests, or of the submitted files, changes. An empty one never matches."""
+
+    tests: str
+    files: str
+
+
+class CellScore(NamedTuple):
+    automatic: float | None
+    manual: float | None
+    extra_credit: float | None
+
+
+@dataclass
+class GradedWork:
+    """What nbgrader's tables hold on one submission. `scores` and `comments` go by the name of the cell."""
+
+    handed_in: datetime | None
+    extension: timedelta | None
+    scores: dict[str, CellScore] = field(default_factory=dict)
+    comments: dict[str, str] = field(default_factory=dict)
+
+
+class LessonGrades:
+    def __init__(self, db: Gradebook, lesson: str) -> None:
+        found = db.rows(Assignment, name=lesson)
+        if not found or not found[0].notebooks:
+            raise CourseError(f"The gradebook does not know {lesson} yet. Run `bayescamp grade {lesson}`.")
+        self.db, self.lesson, self._assignment, notebook = db, lesson, found[0], found[0].notebooks[0]
+        self.assignment_id, self._notebook_id = self._assignment.id, notebook.id
+        self._of_this_lesson = SubmittedAssignment.assignment_id == self.assignment_id
+        graded = [cell for cell in notebook.cells if isinstance(cell, GradeCell | TaskCell)]
+        self.points = {cell.name: cell.max_score for cell in graded}
+        self._graded = {cell.name: cell.id for cell in graded}
+        self._commented = {cell.name: cell.id for cell in notebook.cells if isinstance(cell, SolutionCell | TaskCell)}
+
+    @property
+    def due(self) -> datetime | None:
+        return self._assignment.duedate
+
+    @due.setter
+    def due(self, time: datetime) -> None:
+        self._assignment.duedate = time
+
+    def _notebooks(self, students: Collection[str]) -> "Select[SubmittedNotebook]":
+        query = select(SubmittedNotebook).join(SubmittedAssignment)
+        return query.where(self._of_this_lesson, SubmittedAssignment.student_id.in_(students))
+
+    def _load(self, students: Collection[str]) -> dict[str, SubmittedNotebook]:
+        query = self._notebooks(students).options(contains_eager(SubmittedNotebook.submission))
+        return {notebook.submission.student_id: notebook for notebook in self.db.session.scalars(query)}
+
+    def work_of(self, students: Collection[str]) -> dict[str, GradedWork]:
+        """The work of those of the students who have been graded, in three queries."""
+        notebooks, names = self._load(students), {id: name for name, id in self._graded.items()}
+        names |= {id: name for name, id in self._commented.items()}
+        work = {one.id: GradedWork(one.submission.timestamp, one.submission.extension) for one in notebooks.values()}
+        scores = select(Grade.notebook_id, Grade.cell_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit)
+        for notebook, cell, *score in self.db.session.execute(scores.where(Grade.notebook_id.in_(work))):
+            work[notebook].scores[names.get(cell, "")] = CellScore(*score)
+        comments = select(Comment.notebook_id, Comment.cell_id, Comment.manual_comment)
+        for notebook, cell, comment in self.db.session.execute(comments.where(Comment.notebook_id.in_(work))):
+            work[notebook].comments[names.get(cell, "")] = comment or ""
+        return {student: work[notebook.id] for student, notebook in notebooks.items()}
+
+    def automatic_totals(self) -> dict[str, float | None]:
+        """The points that the tests gave to each student who has been graded."""
+        query = select(SubmittedAssignment.student_id, func.sum(Grade.auto_score)).select_from(Grade)
+        query = query.join(SubmittedNotebook).join(SubmittedAssignment).where(self._of_this_lesson)
+        return dict(self.db.session.execute(query.group_by(SubmittedAssignment.student_id)).all())
+
+    def set_mark(self, student: str, cell: str, mark: float) -> None:
+        self._update(Grade, student, self._graded[cell], manual_score=mark, needs_manual_grade=False)
+
+    def set_comment(self, student: str, cell: str, comment: str) -> None:
+        self._update(Comment, student, self._commented[cell], manual_comment=comment)
+
+    def _update(self, table: type[Grade | Comment], student: str, cell_id: str, **values: float | str) -> None:
+        theirs = table.notebook_id.in_(self._notebooks([student]).with_only_columns(SubmittedNotebook.id))
+        self.db.session.execute(update(table).where(theirs, table.cell_id == cell_id).values(values))
+
+    def set_late_penalties(self, penalties: dict[str, float]) -> None:
+        """Copy the points that each student loses to where `nbgrader export` looks for them."""
+        for student, notebook in self._load(penalties).items():
+            notebook.late_submission_penalty = penalties[student] or None
+
+    def set_extensions(self, extensions: dict[str, timedelta | None]) -> None:
+        """Copy extensions to where nbgrader looks for them, for those students who have been graded."""
+        for student, notebook in self._load(extensions).items():
+            notebook.submission.extension = extensions[student]
+
+    def record(
+        self, student: str, result: "Result", digests: Digests, time: datetime | None, marked: dict[str, str] | None
+    ) -> float:
+        """Store a result, and return the points that the tests gave.
+
+        `marked` has the answers that the present marks were given for, if they are known.
+        """
+        notebook = self._load([student]).get(student) or self._add_notebook(student)
+        stored = self.db.find(StoredResult, self.lesson, student) or StoredResult(lesson=self.lesson, student=student)
+        notebook.submission.timestamp = time
+        # The formgrader's flag is raised for as long as a submission fails. At any other time it is a marker's own.
+        if result.failure or stored.status == "failed":
+            notebook.flagged = bool(result.failure)
+        stored.status, stored.reason, (stored.tests, stored.files) = result.status, text_of(result.reason), digests
+        stored.answers, stored.verdicts = result.answers, result.verdicts
+        self.db.session.add(stored)
+        grades = {row.cell_id: row for row in notebook.grades}
+        comments = {row.cell_id: row for row in notebook.comments}
+        returning = marks_set_aside.take_back(self.db, self.lesson, student, result.answers)
+
+        def follow_the_answer(row: Grade | Comment, cell: str) -> None:
+            if marked is not None and answer_digest(marked.get(cell)) != answer_digest(result.answers.get(cell)):
+                marks_set_aside.set_aside(self.db, row, self.lesson, student, cell, marked.get(cell))
+            if cell in returning:
+                marks_set_aside.restore(row, returning[cell])
+
+        for cell, cell_id in self._graded.items():
+            if (grade := grades.get(cell_id)) is None:
+                notebook.grades.append(grade := Grade(cell_id=cell_id))
+            follow_the_answer(grade, cell)
+            grade.auto_score = 0 if result.failure else result.scores.get(cell)
+            grade.needs_manual_grade = grade.manual_score is None and (grade.auto_score is None or bool(result.failure))
+        for cell, cell_id in self._commented.items():
+            if (comment := comments.get(cell_id)) is None:
+                notebook.comments.append(comment := Comment(cell_id=cell_id))
+            follow_the_answer(comment, cell)
+            comment.auto_comment = "No response." if cell in result.blank else None
+        return sum(grade.auto_score or 0 for grade in notebook.grades)
+
+    def _add_notebook(self, student: str) -> SubmittedNotebook:
+        """nbgrader's own tools may have made a submission that has no notebook yet."""
+        found = self.db.rows(SubmittedAssignment, assignment_id=self.assignment_id, student_id=student)
+        person = self.db.find(Student, student) or Student(id=student)
+        submission = found[0] if found else SubmittedAssignment(assignment_id=self.assignment_id, student=person)
+        notebook = SubmittedNotebook(submission=submission, notebook_id=self._notebook_id, grades=[], comments=[])
+        self.db.session.add(notebook)
+        return notebook

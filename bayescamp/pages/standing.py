@@ -1,0 +1,89 @@
+"""Where a student stands in a lesson, as every page, table and export shows it. `term.scores` works it out."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from bayescamp.authoring.lessons.outline import Part
+from bayescamp.files import folder_digest
+from course_lib.checking.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Item:
+    """One graded part of one submission."""
+
+    part: Part
+    points: float
+    score: float | None  # None until it is marked
+    mark: float | None  # what a marker gave, without any extra credit
+    comment: str
+    answer: str
+    verdict: Verdict | None
+
+    @property
+    def by_marker(self) -> bool:
+        return self.mark is not None
+
+
+@dataclass(frozen=True)
+class Lateness:
+    days: int = 0
+    penalty: float = 0  # in points
+    note: str = ""  # the same in words, for the student
+    untimed: bool = False  # The work may be late, but its time is not known.
+    called_late: bool = False  # It is untimed, and the LMS says that it is late.
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`score` is final, lateness and adjustments included. None means no grade, which is never the same as 0."""
+
+    student: str
+    first_name: str
+    last_name: str
+    lesson: str
+    status: str  # graded, repaired, failed, missing or excused
+    grading_note: str  # why it has this status, and what was repaired or stopped
+    score_notes: tuple[str, ...]  # on lateness, adjustments, and work that has gone
+    score: float | None
+    max_score: float
+    code_score: float
+    max_code_score: float
+    unmarked: int
+    late: Lateness
+    adjustment: float
+    work_is_gone: bool  # It was graded, and is no longer in submitted/.
+
+    @property
+    def reason(self) -> str:
+        return " ".join((self.grading_note, *self.score_notes)).strip()
+
+    @property
+    def is_above_maximum(self) -> bool:
+        return round((self.score or 0) - self.max_score, 6) > 0
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip()
+
+
+@dataclass(frozen=True)
+class Standing:
+    summary: Summary
+    items: list[Item]
+    folder: Path
+    is_graded: bool
+    graded_files: str | None  # the digest of the files that Bayescamp graded, or None if it has graded none
+
+    @property
+    def graded_by_us(self) -> bool:
+        """Stock nbgrader records neither answers nor verdicts, so less is known of the work that it graded."""
+        return self.graded_files is not None
+
+    @cached_property
+    def is_stale(self) -> bool:
+        """Whether the student's folder holds other files than those that were graded."""
+        if not self.folder.is_dir():
+            return False
+        return folder_digest(self.folder) != self.graded_files if self.graded_files else not self.is_graded

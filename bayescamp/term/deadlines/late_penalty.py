@@ -1,0 +1,49 @@
+"""The late penalty. After the grace period, each day begun costs a percentage of the points that were earned."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bayescamp.gradebook.grades import GradedWork, LessonGrades
+from bayescamp.gradebook.tables import Extension, LatePolicy
+from bayescamp.pages.standing import Lateness
+from bayescamp.term.listing import count
+
+_UNTIMED = "The time of handing in is not known, so no late penalty applies."
+
+
+@dataclass(frozen=True)
+class Deadline:
+    """A lesson's deadline, its late policy, and the students who have until later. Times are in UTC."""
+
+    due: datetime | None
+    percent_per_day: float
+    grace: timedelta
+    extended: dict[str, datetime]
+
+    def lateness(self, student: str, work: GradedWork, earned: float, called_late: bool) -> Lateness:
+        """What it costs that the work came in when it did. `called_late` is the LMS's word, which has no time."""
+        if work.handed_in is None:
+            if called_late:
+                return Lateness(note=f"Canvas calls this work late. {_UNTIMED}", untimed=True, called_late=True)
+            return Lateness(note=_UNTIMED, untimed=True) if self.due and self.percent_per_day else Lateness()
+        due = self.due_for(student, work.extension)
+        if due is None or work.handed_in <= due + self.grace:
+            return Lateness()
+        days = math.ceil((work.handed_in - due) / timedelta(days=1))
+        percent = min(100, self.percent_per_day * days)
+        penalty = earned * percent / 100
+        cost = f": {percent:g}% off, which is {round(penalty, 2):g} points" if percent else ""
+        return Lateness(days, penalty, f"{count(days, 'day')} late{cost}.")
+
+    def due_for(self, student: str, by_nbgrader: timedelta | None = None) -> datetime | None:
+        """An extension never brings a deadline forward. One that was given through nbgrader counts if we have none."""
+        if self.due is None:
+            return None
+        return max(self.due, self.extended.get(student, self.due + (by_nbgrader or timedelta())))
+
+    @classmethod
+    def of(cls, grades: LessonGrades) -> "Deadline":
+        policy = grades.db.find(LatePolicy, grades.lesson) or LatePolicy(percent_per_day=0, grace_minutes=0)
+        extended = {one.student: one.until for one in grades.db.rows(Extension, lesson=grades.lesson)}
+        return cls(grades.due, policy.percent_per_day, timedelta(minutes=policy.grace_minutes), extended)

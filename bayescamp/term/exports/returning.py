@@ -1,0 +1,118 @@
+"""A zip of feedback, under the names that the LMS gave the submissions."""
+
+import io
+import re
+import zipfile
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from nbformat import v4
+
+from bayescamp import files
+from bayescamp.course import Course
+from bayescamp.errors import CourseError
+from bayescamp.gradebook.opening import Gradebook, changing
+from bayescamp.gradebook.tables import FiledAttempt
+from bayescamp.lms import canvas
+from bayescamp.pages.feedback import write_feedback
+from bayescamp.pages.standing import Summary
+from bayescamp.term.listing import some
+from bayescamp.term.scores import Ledger
+
+_SIGNATURE = b"Bayescamp feedback"  # the zip's comment, since its names may be exactly those of the download
+
+
+@dataclass
+class Returned:
+    content: bytes = b""
+    summaries: list[Summary] = field(default_factory=list)
+    systems: set[str] = field(default_factory=set)
+    by_hand: list[str] = field(default_factory=list)  # the students whose page the LMS cannot deliver
+
+
+def return_feedback(course: Course, lesson: str, out: Path) -> Returned:
+    course.check_out(out, ".zip")
+    if out.is_file() and not _is_feedback(out):
+        raise CourseError(f"{out} exists and is not feedback: it may be your download. Choose another name.")
+    with changing(course) as db:
+        returned = _feedback_zip(db, lesson)
+    files.update(out, returned.content)
+    return returned
+
+
+def _feedback_zip(db: Gradebook, lesson: str) -> Returned:
+    """The same feedback always gives the same bytes."""
+    course, ledger, handed_in = db.course, Ledger(db, lesson), db.course.submissions(lesson)
+    if not handed_in:
+        raise CourseError(f"Nobody has handed in {lesson}. Run `bayescamp collect` and `bayescamp grade` first.")
+    if stale := [one.summary.student for one in ledger.standings(handed_in) if one.is_stale]:
+        raise CourseError(f"Not graded as it now stands: the work of {some(stale)}. Run `bayescamp grade {lesson}`.")
+    attempts = {attempt.student: attempt for attempt in db.rows(FiledAttempt, lesson=lesson, counts=True)}
+    content, returned = io.BytesIO(), Returned()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.comment = _SIGNATURE
+        for standing in (one for one in ledger.standings() if one.items):
+            student, page = standing.summary.student, write_feedback(course, ledger.outline, standing).read_bytes()
+            system, name = (attempts[student].system, attempts[student].feedback) if student in attempts else ("", "")
+            if system == canvas.NAME:
+                name, page = _for_canvas(name, page, handed_in.get(student))
+                returned.by_hand += [] if name else [student]
+            _add(archive, name or f"{student}.html", page)
+            returned.summaries.append(standing.summary)
+            returned.systems.add(system)
+    returned.content = content.getvalue()
+    return returned
+
+
+def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
+    member = zipfile.ZipInfo(name)
+    member.external_attr = 0o644 << 16
+    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+
+
+def _for_canvas(name: str, page: bytes, folder: Path | None) -> tuple[str, bytes]:
+    """Canvas gives a re-uploaded file the name of the student's own, so it must be a file of the same kind.
+
+    The name is empty where there is no such file to make.
+    """
+    path = PurePosixPath(name)
+    upload = canvas.upload(path)
+    if not upload or not upload.serial:
+        return "", page
+    suffix = path.suffix
+    if suffix == ".html":  # A stored gradebook may have this ending on every name, whatever was handed in.
+        stems = PurePosixPath(upload.file).stem, PurePosixPath(upload.slot).stem
+        suffixes = {file.suffix for file in files.visible_files(folder) if file.stem in stems} if folder else set()
+        suffix = ".ipynb" if ".ipynb" in suffixes else suffix if suffix in suffixes else ""
+    match suffix.lower():
+        case ".ipynb":
+            return path.stem + suffix, _as_notebook(page.decode())
+        case ".zip":
+            with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+                _add(archive, "feedback.html", page)
+            return name, content.getvalue()
+        case ".html" | ".htm":
+            return name, page
+    return "", page
+
+
+def _as_notebook(page: str) -> bytes:
+    """The page's body in a Markdown cell, where the page's styles do not reach."""
+    body = page.partition("<body>")[2].rpartition("</body>")[0].strip().replace("\r", "")
+    body = re.sub(r"\n(?=[ \t]*\n)", "&#10;", body)  # a blank line would end the HTML
+    body = body.replace("$", "<span>&#36;</span>")  # two bare dollars would enclose maths
+    # Without the styles, a part's title and its score would run together.
+    body = body.replace('</span>\n<span class="number', ':</span>\n<span class="number')
+    body = body.replace('class="writing', 'style="white-space: pre-wrap" class="writing')
+    cell = v4.new_markdown_cell(f"<div>\n{body}\n</div>", id="feedback")
+    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    return str(v4.writes(v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel}))).encode()
+
+
+def _is_feedback(path: Path) -> bool:
+    """Whether the file holds nothing that a new zip of feedback would not replace."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return archive.comment == _SIGNATURE or all(name.endswith(".html") for name in archive.namelist())
+    except zipfile.BadZipFile:
+        return not path.stat().st_size

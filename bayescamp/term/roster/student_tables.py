@@ -1,0 +1,59 @@
+"""Tables about students, such as rosters and times, as rows of cells by title."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bayescamp.errors import CourseError
+from bayescamp.lms.shapes import squeezed
+from bayescamp.term.roster.ids import ID_TITLES, plain_id
+from course_lib._tables import Row, TableError, fold, read_grid
+
+_HOLD_IDS = set(map(squeezed, (*ID_TITLES, "student", "lms id", "org defined id", "integration id")))
+_TOTAL = re.compile(r"((grand |sub-?)?totals?|average|number of students)\b[\W\d]*(students?)?[\W\d]*|\d+ students?")
+
+
+@dataclass(frozen=True)
+class StudentTable:
+    """`header` is folded. `rows` go by where they are, in words. Their ids are plain, and totals are left out."""
+
+    header: list[str]
+    rows: dict[str, dict[str, str]]
+
+
+def read_student_table(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> StudentTable:
+    try:
+        grid = read_grid(path)
+    except TableError as error:
+        raise CourseError(str(error)) from None
+    headers = [row for row in grid.top() if is_header([fold(title) for title in row.cells])]
+    if not headers:
+        raise CourseError(f"{path.name} needs a header row with {needs}.")
+    table = grid.under(max(headers, key=lambda row: len(row.filled)))  # a title row may look like a short header
+    titles = {at: table.header[at].strip() for at in table.header.filled}
+    plain, rows = [squeezed(title) for title in titles.values()], {}
+    ids = {at for at, title in titles.items() if squeezed(title) in _HOLD_IDS}
+    for row in table.rows:
+        where = grid.where(row)
+        if [squeezed(row[at]) for at in titles] == plain or is_total(row):
+            continue
+        if grid.kind == "delimited" and row.filled[-1] >= len(table.header.cells):
+            raise CourseError(f"{where} has more cells than the header. Put quotes around a cell with a separator.")
+        for at in row.faults.keys() & titles.keys():
+            raise CourseError(f"{where}: {titles[at]} holds {row.faults[at]}. Type its value in.")
+        cells: dict[str, str] = {}
+        for at, title in titles.items():
+            value = plain_id(row[at]) if at in ids else row[at]
+            if cells.setdefault(title, value) != value:
+                raise CourseError(f"{path.name} has two columns called {title[:80]!r} that differ. Rename one.")
+        rows[where] = cells
+    if not rows:
+        raise CourseError(f"{path.name} has a header and no students. Export it again, with its rows.")
+    return StudentTable([fold(title) for title in titles.values()], rows)
+
+
+def is_total(row: Row) -> bool:
+    """Whether a word such as Total is all that the row has besides numbers."""
+    words = [fold(cell) for at, cell in enumerate(row.cells) if at not in row.faults and any(map(str.isalpha, cell))]
+    return bool(words) and all(map(_TOTAL.fullmatch, words))

@@ -7,7 +7,6 @@ from random import Random
 
 from nbformat import NotebookNode
 
-from bayescamp.authoring.declarations.exercise import Exercise, Function
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.notebook_files import read_notebook
 from course_lib.cells.roles import grade_id, role
@@ -24,11 +23,6 @@ def solved_cells(lesson: Lesson) -> dict[str, str]:
     return answers
 
 
-def declared_cells(choices: Mapping[Exercise, Function]) -> dict[str, str]:
-    """Answer cells that hold the chosen mistakes, or other right answers."""
-    return {exercise.name: exercise.answer_cell(function) for exercise, function in choices.items()}
-
-
 def filled_in(handout: NotebookNode, answers: Mapping[str, str]) -> NotebookNode:
     """A copy of the student's notebook with these answer cells written."""
     notebook = copy.deepcopy(handout)
@@ -41,10 +35,10 @@ def filled_in(handout: NotebookNode, answers: Mapping[str, str]) -> NotebookNode
 def sample_class(lesson: Lesson) -> dict[str, NotebookNode]:
     """Three submissions: all right, every other exercise with its first mistake, and untouched."""
     handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
-    slips = {exercise: exercise.mistakes[0] for exercise in lesson.exercises[1::2] if exercise.mistakes}
+    slips = {one.name: one.answer_cell(one.mistakes[0]) for one in lesson.exercises[1::2] if one.mistakes}
     return {
         "sample-right": filled_in(handout, solved),
-        "sample-mistakes": filled_in(handout, solved | declared_cells(slips)),
+        "sample-mistakes": filled_in(handout, solved | slips),
         "sample-untouched": handout,
     }
 

@@ -40,7 +40,7 @@ def build_lessons(
         if not check:
             lesson.delete_leftovers()
             lesson = _executed(lesson) if execute else lesson
-            changed += _store(lesson)
+            changed += _write_and_register(lesson)
         drifted += changed
         mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
         state = "up to date" if not changed else "out of date" if check else "written"
@@ -64,7 +64,7 @@ def _executed(lesson: Lesson) -> Lesson:
     return replace(lesson)  # The copy reads the files beside it afresh, since the run may have written some.
 
 
-def _store(lesson: Lesson) -> list[Path]:
+def _write_and_register(lesson: Lesson) -> list[Path]:
     """Write the lesson's files and return those that changed. A course that has no gradebook yet is not given one."""
     course = lesson.course
     if not has_gradebook(course):

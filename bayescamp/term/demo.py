@@ -6,7 +6,7 @@ from nbformat import NotebookNode
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.authoring.samples import declared_cells, filled_in, sample_class, solved_cells
+from bayescamp.authoring.samples import filled_in, sample_class, solved_cells
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.term.new_course import create_course
@@ -44,7 +44,7 @@ def _for_the_report(lesson: Lesson) -> list[NotebookNode]:
     """What a report is for: a mistake that several share, a notebook to repair, and a wrong answer with no hint."""
     handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
     exercise = next(exercise for exercise in lesson.exercises if exercise.name == "log_sum_exp")
-    slip = solved | declared_cells({exercise: exercise.mistakes[0]})
+    slip = solved | {exercise.name: exercise.answer_cell(exercise.mistakes[0])}
     stripped = filled_in(handout, slip)
     for cell in stripped.cells:
         cell.metadata = {}

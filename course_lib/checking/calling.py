@@ -45,7 +45,9 @@ def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None
             sys.setprofile(watch.note if watch else None)
             try:
                 value = function(*arguments)
-                if isinstance(value, Iterator):  # its code runs only as it is read
+                if isinstance(
+                    value, Iterator
+                ):  # A generator's code runs only as it is read, so it is read while watched.
                     result["value"] = encode_answer(value)
             finally:
                 sys.setprofile(profiler)
@@ -56,11 +58,11 @@ def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None
     except (Exception, SystemExit) as error:
         result = {"error": type(error).__name__, "message": str(error)[:300], "line": _failing_line(error, function)}
     borrowed = watch.borrowed if watch else ""
-    extras = {"printed": printed.getvalue(), "borrowed": borrowed, "changed": _changed(arguments, encoded)}
+    extras = {"printed": printed.getvalue(), "borrowed": borrowed, "changed": _altered_arguments(arguments, encoded)}
     return result | {key: extra for key, extra in extras.items() if extra}
 
 
-def _changed(arguments: list[object], encoded: list[Json]) -> list[int]:
+def _altered_arguments(arguments: list[object], encoded: list[Json]) -> list[int]:
     """The positions of the arguments that the call has altered."""
 
     def altered(argument: object, before: Json) -> bool:

@@ -71,7 +71,9 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
     elif isinstance(expected, list | tuple) and isinstance(received, list | tuple):
         if len(expected) != len(received):
             return Flaw(f"{place} should have length {len(expected)}, not {len(received)}.", SHAPE)
-        return _first(((f"{where}[{i}]", *pair) for i, pair in enumerate(zip(expected, received))), tolerance)
+        return _first_difference(
+            ((f"{where}[{i}]", *pair) for i, pair in enumerate(zip(expected, received))), tolerance
+        )
     elif isinstance(expected, dict) and isinstance(received, dict):
         return _dict_difference(expected, received, tolerance, where, place)
     elif isinstance(expected, set) and isinstance(received, set | list | tuple):
@@ -81,7 +83,7 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
     return Flaw(f"{place} should be {as_typed(expected, 80)}, not {as_typed(received, 80)}." if where else "")
 
 
-def _first(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | None:
+def _first_difference(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | None:
     for where, expected, received in triples:
         if flaw := difference(expected, received, tolerance, where):
             return flaw
@@ -98,7 +100,9 @@ def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where
     for key in received:
         if key not in expected:
             return Flaw(f"{place} should not have the key {as_typed(key, 80)}.")
-    return _first(((f"{where}[{key!r}]", value, received[key]) for key, value in expected.items()), tolerance)
+    return _first_difference(
+        ((f"{where}[{key!r}]", value, received[key]) for key, value in expected.items()), tolerance
+    )
 
 
 def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:

@@ -17,8 +17,8 @@ from typing import NoReturn
 NO_POOL = "an answer cannot start a pool of processes"
 
 _JOBLIB = "joblib._parallel_backends"
-# A confined grader cannot make the semaphore that every pool needs, nor a manager's socket. The last two entries are
-# for a pool that was made before the call, which would not exist there.
+# The confined grader cannot make the semaphore that every pool needs, nor a manager's socket, so the check refuses them
+# too. The last two entries refuse a pool that was made before the call, since the grader could not have made it.
 _POOL_METHODS = [
     (multiprocessing.synchronize.SemLock, "__init__"),
     (multiprocessing.managers.BaseManager, "start"),
@@ -79,7 +79,7 @@ def on_one_core() -> Iterator[Callable[[], float]]:
 
     from threadpoolctl import threadpool_limits
 
-    importlib.import_module(_JOBLIB)  # or `without_pools` would miss it, if the answer were the first to import it
+    importlib.import_module(_JOBLIB)  # `without_pools` can only patch joblib if it has been imported.
     with without_pools(), threadpool_limits(1):
         processor, wall = processor_time(), time.perf_counter()
         yield lambda: min(processor_time() - processor, time.perf_counter() - wall)

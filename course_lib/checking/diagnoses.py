@@ -24,7 +24,7 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         _draws_its_own,
         _same_rules_broken,
         _returns_in_loop,
-        _wrong_form,
+        _wrong_type,
         _numeric_slip,
         _ignores_input,
         _like_a_known_mistake,
@@ -88,7 +88,7 @@ def _remembers(trial: Trial) -> Diagnosis | None:
 
 
 def _draws_its_own(trial: Trial) -> Diagnosis | None:
-    """Not where drawing may be the task: the exercise passes a generator in, or accepts many answers."""
+    """Drawing may be the task itself where the exercise passes a generator in or accepts many answers."""
     arguments = (argument for case in trial.spec.cases for argument in case.arguments)
     if not trial.reply.get("draws") or trial.spec.accept or any(map(is_generator, arguments)):
         return None
@@ -136,7 +136,7 @@ def _like_a_known_mistake(trial: Trial) -> Diagnosis | None:
     return None
 
 
-def _wrong_form(trial: Trial) -> Diagnosis | None:
+def _wrong_type(trial: Trial) -> Diagnosis | None:
     flaw = trial.failures[0].flaw
     if not flaw or flaw.rule != TYPE:
         return None

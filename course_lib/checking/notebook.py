@@ -57,7 +57,7 @@ def needs(*names: str) -> None:
 def progress(lesson: str) -> None:
     """Sum up which of the lesson's exercises pass."""
     namespace = sys._getframe(1).f_globals
-    for name, exercises in _lessons():
+    for name, exercises in _check_files():
         if name == lesson:
             return display_card(progress_card({spec.name: _status(spec, namespace) for spec in exercises.values()}))
     raise _not_found(f"lesson {lesson}")
@@ -84,7 +84,7 @@ def _status(spec: Spec, namespace: Mapping[str, object]) -> str:
     return judge(spec, partial(answer, namespace)).status if _has_run(spec, namespace) else "not run"
 
 
-def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:
+def _check_files() -> Iterator[tuple[str, dict[str, Spec]]]:
     beside = dict.fromkeys([Path.cwd() / check_file.FILE_NAME, NOTEBOOK_FOLDER / check_file.FILE_NAME])
     for path in [*beside, *sorted(INSTALLED_CHECKS.glob("*.json"))]:
         if path.is_file():
@@ -97,7 +97,7 @@ def _lessons() -> Iterator[tuple[str, dict[str, Spec]]]:
 def _find(name: str) -> Spec:
     if not isinstance(name, str):
         raise NotYet(f'Give the exercise\'s name in quotes, as in check("{getattr(name, "__name__", "priors")}").')
-    for _, exercises in _lessons():
+    for _, exercises in _check_files():
         if name in exercises:
             return exercises[name]
     raise _not_found(f"exercise `{name}`")

@@ -21,7 +21,7 @@ _FEWEST_TEXTS = 100
 _FEWEST_WORDS = 20
 _LARGE = 1000
 
-# What earlier calls have made and the function still reaches, such as a model that it keeps. It came from arguments.
+# What earlier calls made and the function still reaches, such as a model that it keeps. This is not outside data.
 _made_in_calls: dict[int, Held] = {}
 
 
@@ -60,8 +60,8 @@ def _heard() -> dict[str, str]:
 
 def _found_in(outside: list[Held], given: set[str]) -> dict[str, str]:
     """Each finding, with the variable that is most to blame for it."""
-    # A set or a dict that is made from a lexicon holds the very same strings, which a list typed by hand does not.
-    downloaded = {id(word) for word in supplied.data.downloaded_words() if len(word) > 1}
+    # Words are compared by identity: a set made from a lexicon shares its strings, and a list typed by hand does not.
+    downloaded = {id(word) for lexicon in supplied.downloaded_lexicons for word in lexicon if len(word) > 1}
     sequences = [held for held in outside if not isinstance(held.value, dict)]
     texts = Counter(held.variable for held in sequences for item in held.sample if is_text(item) and item not in given)
     words = Counter(held.variable for held in outside for item in held.sample if id(item) in downloaded)
@@ -77,4 +77,4 @@ def _is_installed_lexicon(held: Held) -> bool:
 
 @functools.cache
 def _installed_words() -> frozenset[str]:
-    return frozenset(supplied.data.installed_words())
+    return frozenset(supplied.load("vader"))

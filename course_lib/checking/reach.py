@@ -53,7 +53,7 @@ def reached_by(function: Any, name: str) -> dict[int, Held]:
         if id(value) not in found and not _is_scalar(value):
             size, sample = _items(value)
             found[id(value)] = Held(value, variable, size, sample)
-            waiting.extend((variable, part) for part in _parts(value, sample))
+            waiting.extend((variable, part) for part in _contents(value, sample))
             if isinstance(value, FunctionType) and _is_own(value.__globals__):
                 waiting.extend(_variables(value))
     return found
@@ -74,13 +74,13 @@ def _items(value: Any) -> tuple[int, list[Any]]:
     return size, list(itertools.islice(items, 0, None, size // _MOST_MEMBERS + 1))
 
 
-def _parts(value: Any, sample: list[Any]) -> list[Any]:
+def _contents(value: Any, sample: list[Any]) -> list[Any]:
     """What the object holds."""
-    if isinstance(value, dict):  # what is filed under whole texts is a cache, such as a tokenizer's
+    if isinstance(value, dict):  # Entries whose keys are whole texts are skipped: they are a cache, not a corpus.
         keys = [] if "__builtins__" in value else [key for key in sample if not _has_text(key)]
         return [*keys, *(dict.get(value, key) for key in keys)]
-    if sample or isinstance(value, ModuleType) or supplied.data.is_corpus(value):
-        return sample  # a loaded corpus reports by itself when its texts are read
+    if sample or isinstance(value, ModuleType) or supplied.is_corpus(value):
+        return sample  # A corpus need not be searched, since it raises an audit event when its texts are read.
     if isinstance(value, FunctionType):
         return [value.__closure__, value.__defaults__, value.__kwdefaults__]
     if isinstance(value, type):

@@ -1,37 +1,15 @@
 """The data that an open exercise needs. `course_lib` passes it in, so that checking imports no data set itself."""
 
-from collections.abc import Iterable, Sized
-from typing import Protocol, Self
+from collections import deque
+from collections.abc import Callable, Collection
+from typing import Any
+
+# Gives a corpus or a lexicon by its name. Importing `course_lib` sets it.
+load: Callable[[str], Any]
+# Each downloaded lexicon adds itself here, so that its words can be recognized in what an answer uses.
+downloaded_lexicons: deque[Collection[str]] = deque(maxlen=10)
 
 
-class Corpus(Sized, Protocol):
-    """What checking uses of a labelled data set."""
-
-    @property
-    def texts(self) -> list[str]: ...
-    @property
-    def labels(self) -> list[str]: ...
-    @property
-    def classes(self) -> list[str]: ...
-    @property
-    def train(self) -> Self: ...
-    @property
-    def test(self) -> Self: ...
-    def sample(self, n: int, seed: int = ..., /) -> Self: ...
-
-
-class CourseData(Protocol):
-    def corpus(self, name: str) -> Corpus:
-        """The published corpus of this name."""
-
-    def is_corpus(self, value: object) -> bool:
-        """Whether this is a published corpus, or a part of one."""
-
-    def installed_words(self) -> Iterable[str]:
-        """The words of the lexicon that an answer may use."""
-
-    def downloaded_words(self) -> Iterable[str]:
-        """The words of the lexicons that were downloaded in this process, as the very strings that those hold."""
-
-
-data: CourseData  # set when `course_lib` is imported
+def is_corpus(value: object) -> bool:
+    """Whether this is one of the corpora that `load` gives, or a part of one. Only those have a data statement."""
+    return hasattr(type(value), "texts") and bool(getattr(value, "statement", None))

@@ -63,5 +63,5 @@ class Trial:
 
 
 def _size(call: Call) -> tuple[bool, int]:
-    """The author's examples come first: they are made to be checked by hand."""
+    """Orders failures by size, but with the author's examples first: those are made to be checked by hand."""
     return call.case.group != EXAMPLES, len(repr(call.case.arguments))

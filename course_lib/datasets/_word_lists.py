@@ -1,7 +1,6 @@
 """The Opinion Lexicon and the MPQA subjectivity lexicon."""
 
-from collections import deque
-
+from course_lib.checking import supplied
 from course_lib.datasets._downloaded import Downloaded, github, nltk
 from course_lib.datasets._statement import Statement
 from course_lib.lexicons import Lexicon, read_mpqa, read_opinion_lexicon
@@ -44,9 +43,6 @@ MPQA = Statement(
     'Analysis", HLT/EMNLP.',
 )
 
-# The open exercise's check looks for the words of these in what an answer uses.
-RECENTLY_LOADED: deque[Lexicon] = deque(maxlen=10)
-
 
 class PublishedLexicon(Lexicon):
     """A `Lexicon` with a name and a data statement."""
@@ -55,7 +51,7 @@ class PublishedLexicon(Lexicon):
         super().__init__(lexicon)
         self.name = name
         self.statement = statement
-        RECENTLY_LOADED.append(self)
+        supplied.downloaded_lexicons.append(self)  # an open exercise's answer may not use it
 
 
 def load_opinion_lexicon() -> PublishedLexicon:

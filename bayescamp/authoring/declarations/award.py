@@ -28,7 +28,7 @@ def award(name: str) -> None:
 
 
 def _locate(name: str) -> tuple[Course, str, float]:
-    """The course above the notebook, and the exercise's lesson and points as last built, which the gradebook has."""
+    """The course, the exercise's lesson, and its points at the last build, which are those that the gradebook has."""
     try:
         course = Course.find(NOTEBOOK_FOLDER)
     except CourseError:

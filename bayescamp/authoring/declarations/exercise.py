@@ -11,7 +11,8 @@ from random import Random
 from typing import Any, ClassVar
 
 from bayescamp.errors import CourseError
-from course_lib.checking.spec import EXAMPLES, Spec
+from course_lib.checking.plain import Json
+from course_lib.checking.spec import EXAMPLES, Mistake, Spec
 
 Function = Callable[..., Any]
 Draw = Callable[[Random], dict[str, Any]]
@@ -95,9 +96,10 @@ class Exercise(ABC):
         return function
 
 
-def title_of(mistake: Function) -> str:
+def mistake_name(mistake: Function) -> str:
     return mistake.__name__.strip("_").replace("_", " ")
 
 
-def hint_of(mistake: Function) -> str:
-    return " ".join((inspect.getdoc(mistake) or "").split())
+def as_data(mistake: Function, results: list[Json]) -> Mistake:
+    """A declared mistake as a spec holds it: its name, its docstring as the hint, and what it gives on each case."""
+    return Mistake(mistake_name(mistake), " ".join((inspect.getdoc(mistake) or "").split()), results)

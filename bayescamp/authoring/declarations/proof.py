@@ -6,10 +6,9 @@ Each step yields a sentence for every problem that it finds. A kind's `problems`
 import json
 from collections.abc import Iterator
 
-from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, title_of
+from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, mistake_name
 from course_lib.checking.cards import verdict_card
 from course_lib.checking.kinds import answer
-from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import Verdict, judge
 
@@ -18,13 +17,10 @@ FEWEST_RIGHT_ANSWERS = 2
 
 
 def enough_declared(exercise: Exercise) -> Iterator[str]:
-    if len(exercise.mistakes) < FEWEST_MISTAKES:
-        yield f"it needs {FEWEST_MISTAKES} or more mistakes, and has {len(exercise.mistakes)}"
-    if len(exercise.right_answers) < FEWEST_RIGHT_ANSWERS:
-        yield (
-            f"it needs {FEWEST_RIGHT_ANSWERS} or more right answers (@{exercise.name}.right), and has"
-            f" {len(exercise.right_answers)}"
-        )
+    if (mistakes := len(exercise.mistakes)) < FEWEST_MISTAKES:
+        yield f"it needs {FEWEST_MISTAKES} or more mistakes, and has {mistakes}"
+    if (right := len(exercise.right_answers)) < FEWEST_RIGHT_ANSWERS:
+        yield f"it needs {FEWEST_RIGHT_ANSWERS} or more right answers (@{exercise.name}.right), and has {right}"
 
 
 def right_answers_pass(exercise: Exercise, solution: Namespace, specs: list[Spec]) -> Iterator[str]:
@@ -37,33 +33,28 @@ def right_answers_pass(exercise: Exercise, solution: Namespace, specs: list[Spec
 
 
 def mistakes_are_named(exercise: Exercise, specs: list[Spec]) -> Iterator[str]:
+    names = [mistake_name(mistake) for mistake in exercise.mistakes]
     for mistake in exercise.mistakes:
-        yield from _is_named(exercise, mistake, specs)
+        if names.count(mistake_name(mistake)) > 1:
+            yield f"two mistakes are called `{mistake.__name__}`"
+        namespace = _run(exercise, mistake)
+        if trouble := next(filter(None, (_misjudged(mistake, _verdict(spec, namespace)) for spec in specs)), None):
+            yield f"the mistake `{mistake.__name__}` {trouble}"
 
 
-def _is_named(exercise: Exercise, mistake: Function, specs: list[Spec]) -> Iterator[str]:
-    namespace, name = _run(exercise, mistake), mistake.__name__
-    if [title_of(other) for other in exercise.mistakes].count(title_of(mistake)) > 1:
-        yield f"two mistakes are called `{name}`"
-    for spec in specs:
-        verdict = _verdict(spec, namespace)
-        if verdict.status == "passed":
-            yield f"the mistake `{name}` passes the visible check. Add an example that it gets wrong"
-        elif verdict.mistake != title_of(mistake) or not verdict.certain:
-            taken_for = f'is taken for "{verdict.mistake}"' if verdict.mistake else "is not recognized"
-            yield f"the mistake `{name}` {taken_for}. Add an example that tells it apart, or remove it"
-        elif verdict.evidence.get("Raised", "").startswith("NameError"):
-            yield f"the mistake `{name}` raises {verdict.evidence['Raised']}"
-        else:
-            continue
-        return
+def _misjudged(mistake: Function, verdict: Verdict) -> str | None:
+    if verdict.status == "passed":
+        return "passes the visible check. Add an example that it gets wrong"
+    if verdict.mistake != mistake_name(mistake) or not verdict.certain:
+        taken_for = f'is taken for "{verdict.mistake}"' if verdict.mistake else "is not recognized"
+        return f"{taken_for}. Add an example that tells it apart, or remove it"
+    raised = verdict.evidence.get("Raised", "")
+    return f"raises {raised}" if raised.startswith("NameError") else None
 
 
 def _verdict(spec: Spec, namespace: Namespace) -> Verdict:
-    def stand_in(request: Json) -> Json:  # Requests and replies pass as text, as they do between two processes.
-        return json.loads(json.dumps(answer(namespace, json.loads(json.dumps(request)))))
-
-    return judge(spec, stand_in)
+    """Requests and replies pass as text, as they do between two processes."""
+    return judge(spec, lambda request: json.loads(json.dumps(answer(namespace, json.loads(json.dumps(request))))))
 
 
 def _run(exercise: Exercise, function: Function) -> Namespace:

@@ -29,7 +29,7 @@ def _definition(exercise: Exercise, function: Function, name: str, parts: dict[s
     local = {part.arg if isinstance(part, ast.arg) else part.id for part in names if not _is_read(part)}
     for used in dict.fromkeys(part.id for part in names if isinstance(part, ast.Name)):
         if used in function.__globals__ and used not in local and used not in parts:
-            parts[used] = ""  # a helper may call itself
+            parts[used] = ""  # Reserve the name first, since a helper may call itself.
             parts[used] = _provide(exercise, used, function.__globals__[used], parts)
     return ast.unparse(node)
 

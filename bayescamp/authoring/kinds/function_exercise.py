@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 
 from bayescamp.authoring.declarations import proof
-from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, hint_of, title_of
+from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
 from bayescamp.authoring.declarations.student_source import standalone_source
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.kinds.function_spec import FunctionSpec
@@ -50,7 +50,7 @@ class FunctionExercise(Exercise):
 
     def compile(self, seed: str | None = None) -> Spec:
         spec = self._without_mistakes(seed)
-        known = [Mistake(title_of(wrong), hint_of(wrong), _results(spec, wrong)) for wrong in self.mistakes]
+        known = [as_data(wrong, _results(spec, wrong)) for wrong in self.mistakes]
         return replace(spec, mistakes=known + list(_swapped_arguments(self, spec)))
 
     def problems(self, solution: Namespace, seed: str) -> list[str]:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from random import Random
 
 from bayescamp.authoring.declarations import proof
-from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, hint_of, title_of
+from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
 from bayescamp.authoring.declarations.student_source import standalone_source
 from course_lib.checking.kinds.open_spec import HINTS, Challenge, OpenSpec
-from course_lib.checking.spec import Case, Mistake, Spec
+from course_lib.checking.spec import Case, Spec
 
 
 def challenge(
@@ -38,7 +38,7 @@ class OpenExercise(Exercise):
     def compile(self, seed: str | None = None) -> Spec:
         if not self.levels or not 0 < self.levels[0] <= self.levels[-1] < self.terms.ceiling:
             raise self.error(f"its levels must be accuracies between 0 and its ceiling, {self.terms.ceiling}")
-        mistakes = [Mistake(title_of(mistake), hint_of(mistake), []) for mistake in self.mistakes]
+        mistakes = [as_data(mistake, []) for mistake in self.mistakes]
         if unknown := [mistake.name for mistake in mistakes if mistake.name not in HINTS]:
             raise self.error(f'"{unknown[0]}" must be named after its symptom: {", ".join(HINTS)}')
         cases = [Case(f"{100 * level:g}% or more", [], level) for level in self.levels]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from bayescamp.authoring.declarations import proof
-from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, hint_of, title_of
+from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
 from course_lib.checking.compare import is_number
 from course_lib.checking.kinds.pencil_spec import FIGURES, PencilSpec, digests, matches
 from course_lib.checking.plain import Plain, decode_argument, encode_answer
@@ -52,4 +52,4 @@ class PencilExercise(Exercise):
             raise self.error(f"the mistake `{mistake.__name__}` sets `{min(unknown)}`, which is not asked for")
         wrong = {name for name, value in values.items() if not matches(name, value, right[name])}
         results = [{"value": digests(name, values[name])} if name in wrong else None for name in right]
-        return Mistake(title_of(mistake), hint_of(mistake), results)
+        return as_data(mistake, results)

@@ -1,1 +1,1 @@
-"""Lessons: from a notebook in `solutions/` to the one that students get."""
+"""Building lessons: from a notebook in `solutions/` to the one that students get."""

@@ -15,7 +15,7 @@ from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
 from bayescamp.authoring.lessons.student_version import Versions, make_versions
-from bayescamp.authoring.lessons.ungraded import as_set
+from bayescamp.authoring.lessons.ungraded import with_course_points
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import notebook_text, read_notebook
@@ -28,7 +28,7 @@ _MOST_NAMED = 10
 
 @dataclass(frozen=True)
 class Lesson:
-    """A lesson as its sources have it now, whether or not it has been built since they changed."""
+    """A lesson as its sources have it, whether or not it has been built since they changed."""
 
     course: Course
     name: str
@@ -46,7 +46,7 @@ class Lesson:
 
     @cached_property
     def versions(self) -> Versions:
-        return make_versions(self.course, self.name, as_set(self.course, self.name, self.solution))
+        return make_versions(self.course, self.name, with_course_points(self.course, self.name, self.solution))
 
     @cached_property
     def _beside(self) -> dict[Path, bytes]:
@@ -85,6 +85,7 @@ class Lesson:
             raise CourseError("\n".join([f"{self.name} would not mark fairly.", *problems]))
 
     def _wanted(self) -> dict[Path, bytes]:
+        """Every file that a build writes, with its content."""
         handout = self.course.handout(self.name)
         wanted = {
             self.path: notebook_text(self.solution).encode(),
@@ -100,7 +101,7 @@ class Lesson:
 
     def outdated(self) -> dict[Path, bytes]:
         """The files that are not as they should be, with their right content."""
-        return {path: content for path, content in self._wanted().items() if not _holds(path, content)}
+        return {path: content for path, content in self._wanted().items() if not _is_current(path, content)}
 
     def write(self) -> list[Path]:
         """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
@@ -115,7 +116,7 @@ class Lesson:
         """A file that is new beside the lesson may have the name of one that the instructor put into `notebooks/`."""
         handout = self.course.handout(self.name)
         if not build_record.was_made(self.course, handout):
-            return  # Before the first noted build, the instructor's files cannot be told from copies.
+            return  # Until a build has been recorded, the instructor's own files cannot be told from copies.
         for name in self._beside:
             path = handout.parent / name
             if path in outdated and path.exists() and not build_record.was_made(self.course, path):
@@ -126,12 +127,13 @@ class Lesson:
 
     def write_source(self) -> list[Path]:
         """Store the exercises' metadata and points in the solution, and leave what students get as it was proved."""
-        if _holds(self.path, content := notebook_text(self.solution).encode()):
+        if _is_current(self.path, content := notebook_text(self.solution).encode()):
             return []
         files.write(self.path, content)
         return [self.path]
 
     def _strays(self) -> list[Path]:
+        """The files beside the handout that are no part of the lesson."""
         folder, wanted = self.course.handout(self.name).parent, set(self._handed_out())
         return [path for path in files.visible_files(folder) if path not in wanted] if folder.is_dir() else []
 
@@ -146,7 +148,7 @@ class Lesson:
         folder = self.course.handout(self.name).parent
         for path in self.leftovers():
             path.unlink()
-            with suppress(OSError):  # The first folder that is not empty stays.
+            with suppress(OSError):  # Remove the folders that this leaves empty, up to the first that is not.
                 for inner in path.relative_to(folder).parents[:-1]:
                     (folder / inner).rmdir()
 
@@ -166,8 +168,8 @@ class Lesson:
         return notes[:_MOST_NAMED] + [f"And {len(notes) - _MOST_NAMED} more."] * (len(notes) > _MOST_NAMED)
 
 
-def _holds(path: Path, content: bytes) -> bool:
-    """Line ends do not count in what we generate, nor the last digits of a check, which vary between machines."""
+def _is_current(path: Path, content: bytes) -> bool:
+    """Whether the file has this content. In generated JSON, line ends and last digits may vary between machines."""
     if not path.is_file():
         return False
     found = path.read_bytes()

@@ -23,7 +23,7 @@ def misplaced_secrets(notebook: NotebookNode) -> Iterator[str]:
     """A sentence for each cell whose text is probably meant for markers alone, and would be handed out."""
     for position, cell in enumerate(notebook.cells):
         if role(cell, "solution") and "BEGIN SOLUTION" not in cell.source:
-            continue  # It is replaced whole.
+            continue  # nbgrader replaces all the text of such a cell.
         where = f"Cell {position + 1} ({opening(cell.source)})"
         if marker := _broken_marker(cell.source):
             yield (

@@ -43,4 +43,4 @@ def execute(notebook: NotebookNode, path: Path) -> None:
     notebook.metadata["language_info"] = {"name": "python"}
     for cell in notebook.cells:
         for output in cell.get("outputs", []):
-            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)  # dead without its kernel
+            output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)  # A widget needs its kernel.

@@ -22,7 +22,7 @@ from course_lib.cells.roles import awarded, role, tagged
 
 _ASSIGNMENT = re.compile(r"^(\w+) = .*?(  # .*)?$")
 
-# Editors put more than this into an answer cell's metadata, such as Colab's record of its output.
+# The metadata that an answer cell keeps. Editors add more, such as Colab's record of the solution's output.
 _HARMLESS = ("nbgrader", "tags", "id", "deletable", "editable", "slideshow")
 
 
@@ -138,7 +138,7 @@ def make_versions(course: Course, lesson: str, solution: NotebookNode) -> Versio
     for step in course.config.GenerateAssignment.get("preprocessors", preprocessors()):
         step = import_item(step) if isinstance(step, str) else step
         if step in (RefuseLeaks, WithholdFiles):
-            continue  # `build` does both itself, and a lesson that has been handed out can still be graded.
+            continue  # `build` does these two itself. Grading must not refuse a lesson that is handed out already.
         if issubclass(step, SaveCells):
             master = copy.deepcopy(notebook)
         elif step is not InstantiateTests or any("AUTOTEST" in cell.source for cell in notebook.cells):

@@ -10,7 +10,7 @@ from bayescamp.errors import CourseError
 from course_lib.cells.roles import role
 
 
-def as_set(course: Course, lesson: str, solution: NotebookNode) -> NotebookNode:
+def with_course_points(course: Course, lesson: str, solution: NotebookNode) -> NotebookNode:
     """The notebook with the points that this course gives. The source keeps its own."""
     if not _is_ungraded(course, lesson):
         return solution

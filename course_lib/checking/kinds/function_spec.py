@@ -85,11 +85,11 @@ def _observations(function: Answer) -> Json:
         "parameters": list(code.co_varnames[: code.co_argcount]),
         "globals": sorted(variables and variables & global_names(code)),
         "draws": bool({"random", "default_rng"} & names),
-        "returns_in_loop": _returns_in_loop(function),
+        "returns_in_loop": _ends_a_loop_with_return(function),
     }
 
 
-def _returns_in_loop(function: Answer) -> bool:
+def _ends_a_loop_with_return(function: Answer) -> bool:
     """Whether a `for` loop ends in a `return`, and so never gets past its first item."""
     try:
         tree = ast.parse(textwrap.dedent(inspect.getsource(function)))

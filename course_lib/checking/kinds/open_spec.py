@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from course_lib.checking import conditions, outside_data, supplied
 from course_lib.checking.calling import Answer, call_once, with_function
@@ -50,7 +50,8 @@ HINTS = {
     ),
     "too slow": "Your function overran the time allowed. Try fewer features (drop the rarest), or fewer settings.",
 }
-# A system that comes this close to its own accuracy, given so few training texts of each class, learned elsewhere.
+# To find out whether a system was trained beforehand, it is called again with a few training texts of each class.
+# If its accuracy stays close to what it was, it must have learned from somewhere else.
 _FEW_TEXTS = 5
 _CLOSE = 0.05
 _TEXTS_TO_COMPARE = 1000
@@ -184,9 +185,9 @@ class OpenSpec(Spec):
 
 
 @lru_cache(maxsize=2)
-def _texts(challenge: Challenge) -> tuple[supplied.Corpus, list[str], list[str]]:
+def _texts(challenge: Challenge) -> tuple[Any, list[str], list[str]]:
     """The training set, the texts to classify, and their labels. The visible check never touches the test split."""
-    data = supplied.data.corpus(challenge.data)
+    data = supplied.load(challenge.data)
     train = data.train.sample(challenge.train)
     if challenge.draw is not None:
         test = data.test.sample(challenge.test, challenge.draw)

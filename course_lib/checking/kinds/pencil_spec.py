@@ -62,7 +62,7 @@ class PencilSpec(Spec):
         return {"variables": {name: encode_answer(namespace[name]) for name in written}}
 
 
-def _digest(variable: str, form: str) -> str:
+def _form_digest(variable: str, form: str) -> str:
     return hashlib.sha256(f"{variable}={form}".encode(errors="replace")).hexdigest()[:12]
 
 
@@ -78,7 +78,7 @@ def digests(variable: str, value: Plain, figures: int = FIGURES) -> list[str]:
         forms = {str(int(value))}
     else:
         forms = {_rounded(float(value) * nudge, figures) for nudge in (1 - 5e-4, 1, 1 + 5e-4)}
-    return sorted(_digest(variable, form) for form in forms)
+    return sorted(_form_digest(variable, form) for form in forms)
 
 
 def matches(variable: str, received: Plain, accepted: list[str], figures: int = FIGURES) -> bool:
@@ -88,7 +88,7 @@ def matches(variable: str, received: Plain, accepted: list[str], figures: int = 
         forms = [_rounded(received, figures)] + ([str(int(received))] if received == int(received) else [])
     else:
         return False
-    return any(_digest(variable, form) in accepted for form in forms)
+    return any(_form_digest(variable, form) in accepted for form in forms)
 
 
 _SLIPS: list[tuple[str, Callable[[float], float], str]] = [

@@ -12,7 +12,7 @@ from course_lib.checking.compare import Flaw, Tolerance, difference
 def paired_gaps(arguments: dict[str, Any], expected: Any, received: Any, tolerance: Tolerance) -> Flaw | None:
     """The expected gaps in accuracy, one for each resample."""
     flaw, n = difference(expected, received, tolerance), len(arguments["gold"])
-    if not flaw or flaw.rule or not all(_count(gap, n, range(-n, n + 1)) is not None for gap in received):
+    if not flaw or flaw.rule or not all(_count_behind(gap, n, range(-n, n + 1)) is not None for gap in received):
         return flaw
     return Flaw(
         f"{flaw.text} Check that A, B and the gold labels are all read at the same positions, those given in "
@@ -23,7 +23,7 @@ def paired_gaps(arguments: dict[str, Any], expected: Any, received: Any, toleran
 def swapped_within_pairs(arguments: dict[str, Any], expected: Any, received: Any, tolerance: Tolerance) -> Flaw | None:
     """The expected p-value, (k + 1) / (R + 1)."""
     flaw, total = difference(expected, received, tolerance), len(arguments["swaps"]) + 1
-    counted = _count(received, total, range(1, total + 1))
+    counted = _count_behind(received, total, range(1, total + 1))
     if not flaw or counted is None:
         return flaw
     return Flaw(
@@ -33,6 +33,6 @@ def swapped_within_pairs(arguments: dict[str, Any], expected: Any, received: Any
     )
 
 
-def _count(share: Any, total: int, possible: range) -> int | None:
+def _count_behind(share: Any, total: int, possible: range) -> int | None:
     """The count that gives this share of the total, if there is one."""
     return next((k for k in possible if not difference(k / total, share, Tolerance(absolute=1e-12))), None)

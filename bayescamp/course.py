@@ -90,6 +90,15 @@ class Course:
     def build_record(self) -> Path:
         return self.root / ".bayescamp-built.json"
 
+    @property
+    def gitignore(self) -> Path:
+        return self.root / ".gitignore"
+
+    @property
+    def demo_note(self) -> Path:
+        """Only a course that `bayescamp demo` made has this file."""
+        return self.root / "DEMO.txt"
+
     # The lessons, and the files of each.
 
     @property

@@ -1,16 +1,16 @@
 import os
 import shutil
+import sysconfig
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from support.courses import make_toy_course
 
 from bayescamp.course import Course
-from bayescamp.gradebook.opening import path_with_our_commands
 from bayescamp.term.new_course import create_course
 
 # Kernels and nbgrader's helpers must come from this environment, and two test workers must not fight over cores.
-os.environ["PATH"] = path_with_our_commands()
+os.environ["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 

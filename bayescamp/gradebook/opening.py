@@ -1,8 +1,6 @@
 """Opening a course's gradebook, taking turns at it, and the one place that commits."""
 
 import logging
-import os
-import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -90,7 +88,7 @@ def open_gradebook(course: Course) -> Iterator[Gradebook]:
             gradebook = Gradebook(course, session)
             if migrations.stored_format(session) < max(migrations.STEPS):
                 if is_new := not inspect(engine).has_table("assignment"):
-                    _create_nbgraders_tables(engine.url, course)
+                    _create_nbgraders_tables(engine, course)
                 with gradebook.transaction():
                     migrations.migrate(session, course, is_new)
             yield gradebook
@@ -113,13 +111,13 @@ def _engine(course: Course) -> Engine:
         raise CourseError(f"c.CourseDirectory.db_url in {CONFIG} names no known database. Correct it.") from None
 
 
-def _create_nbgraders_tables(url: URL, course: Course) -> None:
-    from nbgrader import api, utils
+def _create_nbgraders_tables(engine: Engine, course: Course) -> None:
+    from alembic.runtime.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+    from nbgrader import api, dbutil
 
-    with utils.setenv(PATH=path_with_our_commands()):
-        api.Gradebook(url, course.id).close()
-
-
-def path_with_our_commands() -> str:
-    """nbgrader runs `alembic` by name, which fails where the environment has not been activated."""
-    return os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    # nbgrader would stamp an empty database with its version by running the command `alembic`, which takes seconds.
+    if not inspect(engine).get_table_names():
+        with engine.begin() as connection:
+            MigrationContext.configure(connection).stamp(ScriptDirectory(dbutil.ALEMBIC_DIR), "head")
+    api.Gradebook(engine.url, course.id).close()

@@ -12,7 +12,6 @@ from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.term.new_course import create_course
 
 LESSONS = 4
-_MARKER = "DEMO.txt"
 _MORE_STUDENTS = ("sample-same-slip-1", "sample-same-slip-2", "sample-repaired", "sample-unexplained")
 # A slip that the lesson does not declare: the highest score's own term, exp(0), is counted twice.
 _UNEXPLAINED = """import math
@@ -24,7 +23,7 @@ def log_sum_exp(scores):
 
 def demo_course(folder: Path) -> Course:
     """Make the course and its submissions, or return the one that an earlier demo left in `folder`."""
-    if (folder / _MARKER).is_file():
+    if Course(folder).demo_note.is_file():
         return Course.find(folder)
     course = create_course(folder)
     for name in course.lessons[:LESSONS]:
@@ -34,9 +33,7 @@ def demo_course(folder: Path) -> Course:
         more = _for_the_report(lesson) if last else [notebooks["sample-right"]] * len(_MORE_STUDENTS)
         for student, notebook in (notebooks | dict(zip(_MORE_STUDENTS, more, strict=True))).items():
             files.write(course.submission(student, name) / lesson.path.name, notebook_text(notebook))
-    files.write(
-        course.root / _MARKER, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n"
-    )
+    files.write(course.demo_note, "Made by `bayescamp demo`. The students are samples. Delete the folder at will.\n")
     return course
 
 

@@ -2,6 +2,7 @@
 
 import secrets
 import shutil
+from operator import attrgetter
 from pathlib import Path
 
 from bayescamp import files
@@ -34,17 +35,17 @@ def create_course(folder: Path) -> Course:
     if folder.exists() and (not folder.is_dir() or any(not entry.name.startswith(".") for entry in folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not an empty folder. Choose another name.")
     stock, course = Course.stock(), Course(folder.resolve())
-    for part in ("solutions", "notebooks", "autograde_tests"):
-        ignore = shutil.ignore_patterns(".*", "__pycache__")
-        shutil.copytree(stock.root / part, course.root / part, ignore=ignore, copy_function=shutil.copyfile)
+    hidden = shutil.ignore_patterns(".*", "__pycache__")
+    for part in attrgetter("solutions"), attrgetter("handouts"), attrgetter("declarations"):
+        shutil.copytree(part(stock), part(course), ignore=hidden, copy_function=shutil.copyfile)
     shutil.copyfile(stock.config_file, course.config_file)
     build_record.remember(course, list(files.visible_files(course.handouts)))
-    ignored = course.root / ".gitignore"  # A folder made by `git clone` may have one, whose lines then come last.
+    ignored = course.gitignore  # A folder made by `git clone` may have one, whose lines then come last.
     files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
     with open_gradebook(course) as db, db.transaction():
         for lesson in course.lessons:
             build_record.remember_proof(course, lesson)
-            path = course.solution(lesson)
-            register(db, lesson, make_versions(course, lesson, read_notebook(path)).master)
+            versions = make_versions(course, lesson, read_notebook(course.solution(lesson)), check_metadata=False)
+            register(db, lesson, versions.master)
     return course

@@ -9,7 +9,14 @@ from typing import Any, NamedTuple
 from nbformat import NotebookNode, ValidationError
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearMarkScheme, ClearSolutions, InstantiateTests, NbGraderPreprocessor, SaveCells
+from nbgrader.preprocessors import (
+    CheckCellMetadata,
+    ClearMarkScheme,
+    ClearSolutions,
+    InstantiateTests,
+    NbGraderPreprocessor,
+    SaveCells,
+)
 from traitlets import default
 from traitlets.utils.importstring import import_item
 
@@ -129,8 +136,11 @@ class Versions(NamedTuple):
     handout: NotebookNode
 
 
-def make_versions(course: Course, lesson: str, solution: NotebookNode) -> Versions:
-    """What `nbgrader generate_assignment` makes, without touching a file or the gradebook."""
+def make_versions(course: Course, lesson: str, solution: NotebookNode, check_metadata: bool = True) -> Versions:
+    """What `nbgrader generate_assignment` makes, without touching a file or the gradebook.
+
+    Checking the cells' metadata takes most of the time, so it can be left out for a lesson that is known to build.
+    """
     notebook, master = copy.deepcopy(solution), None
     names = {"assignment": lesson, "notebook": course.solution(lesson).stem, "student": "."}
     resources = {"nbgrader": names, "metadata": {"path": str(course.solution(lesson).parent)}}
@@ -139,6 +149,8 @@ def make_versions(course: Course, lesson: str, solution: NotebookNode) -> Versio
         step = import_item(step) if isinstance(step, str) else step
         if step in (RefuseLeaks, WithholdFiles):
             continue  # `build` does these two itself. Grading must not refuse a lesson that is handed out already.
+        if step is CheckCellMetadata and not check_metadata:
+            continue
         if issubclass(step, SaveCells):
             master = copy.deepcopy(notebook)
         elif step is not InstantiateTests or any("AUTOTEST" in cell.source for cell in notebook.cells):

@@ -95,6 +95,8 @@ class _File:
         content = source if isinstance(source, bytes) else Path(source).expanduser().read_bytes()
         try:
             text = decode(gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content)
+            if re.search(r"[\x00-\x08]", text):
+                raise ValueError("no lexicon holds control characters")
         except (ValueError, EOFError, gzip.BadGzipFile, zlib.error):
             raise ValueError(
                 f"{self.name} is damaged or is not plain text, so it is not {kind}. Unpack it, or save it as UTF-8."

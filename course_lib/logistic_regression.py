@@ -261,7 +261,7 @@ class _Objective:
     def __init__(self, X: Any, class_of: np.ndarray, n_classes: int, l2: float) -> None:
         self.X, self.class_of, self.l2 = X, class_of, l2
         self.shape = (X.shape[1] + 1, 1 if n_classes == 2 else n_classes)
-        self.y = class_of[:, None] == np.arange(n_classes)[-self.shape[1] :]
+        self.y = (class_of[:, None] == np.arange(n_classes)[-self.shape[1] :]).astype(float)
 
     def __call__(self, parameters: np.ndarray, rows: np.ndarray | None = None) -> tuple[float, np.ndarray]:
         """Return the loss and its gradient, on all the documents or on a minibatch of `rows`."""

@@ -45,6 +45,8 @@ def recall_of(tp: np.ndarray, fp: np.ndarray, fn: np.ndarray) -> np.ndarray:
 def f_measure_of(tp: np.ndarray, fp: np.ndarray, fn: np.ndarray, beta: float = 1.0) -> np.ndarray:
     """The weighted harmonic mean of precision and recall, 1 / (a / P + (1 - a) / R), written in counts.
 
+    It equals (1 + β²)PR / (β²P + R).
+
     >>> float(f_measure_of(tp=3, fp=0, fn=2))
     0.75
     """

@@ -7,7 +7,6 @@ and a `functools.partial` of one, are far faster, because their resamples are dr
 labels, which are resampled together. `seed` is a whole number or a NumPy Generator.
 """
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
 from numbers import Real
@@ -17,7 +16,16 @@ import numpy as np
 from numpy.random import Generator
 
 from course_lib._fast.resampling import fast_resampler
-from course_lib._inputs import Metric, Seed, as_generator, as_labels, check_list, check_metric, check_whole_number
+from course_lib._inputs import (
+    Metric,
+    Seed,
+    as_generator,
+    as_labels,
+    check_list,
+    check_metric,
+    check_score,
+    check_whole_number,
+)
 from course_lib.metrics import accuracy
 
 __all__ = [
@@ -239,10 +247,7 @@ class _TestSet:
             ) from error
 
     def _score(self, gold: np.ndarray, predicted: np.ndarray) -> float:
-        score = self.metric(gold, predicted)
-        if not isinstance(score, Real) or not math.isfinite(score):
-            raise ValueError(f"The metric must return one finite number, but it returned {score!r:.40}.")
-        return float(score)
+        return check_score(self.metric(gold, predicted))
 
 
 def _as_items(column: Any, name: str) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Score a model on documents that it has not seen: splits, folds, cross-validation and choosing a setting."""
 
-import math
 from collections.abc import Callable, Iterable
 from numbers import Real
 from typing import Any, NamedTuple
@@ -17,6 +16,7 @@ from course_lib._inputs import (
     check_metric,
     check_number,
     check_one_label_each,
+    check_score,
     check_whole_number,
 )
 from course_lib._inputs.folds import as_documents, as_steps, given_folds
@@ -228,10 +228,7 @@ def _predict(model: Any, X_train: Any, labels: np.ndarray, X_test: Any) -> np.nd
 def _score(metric: Metric, gold: np.ndarray, predicted: np.ndarray) -> float:
     if predicted.shape != gold.shape:
         raise ValueError(f"The model must predict one label each for {len(gold)} rows, not shape {predicted.shape}.")
-    score = metric(gold, predicted)
-    if not isinstance(score, Real) or not math.isfinite(score):
-        raise ValueError(f"The metric must return one finite number for each fold, but it returned {score!r:.60}.")
-    return float(score)
+    return check_score(metric(gold, predicted))
 
 
 def _shuffled_by_class(labels: np.ndarray, seed: Seed) -> np.ndarray:

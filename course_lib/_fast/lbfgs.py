@@ -60,8 +60,11 @@ def _rescaler(X: sparse.csr_matrix, l2: float) -> _Rescale:
     curvature[curvature <= 0] = 1
 
     def rescale(gradient: np.ndarray) -> np.ndarray:
-        weights = (gradient[:-1] - np.outer(mean, gradient[-1])) / curvature[:, None]
-        return np.vstack([weights, gradient[-1] / _TYPICAL_DOUBT - mean @ weights])
+        scaled = gradient.copy()
+        scaled[:-1] -= np.dot(mean[:, None], gradient[-1:])
+        scaled[:-1] /= curvature[:, None]
+        scaled[-1] = gradient[-1] / _TYPICAL_DOUBT - mean @ scaled[:-1]
+        return scaled
 
     return rescale
 

@@ -44,6 +44,13 @@ def check_metric(metric: object) -> None:
         )
 
 
+def check_score(score: object) -> float:
+    """Return what a metric returned as a float, once sure that it is one finite number."""
+    if not isinstance(score, Real) or not math.isfinite(score):
+        raise ValueError(f"The metric must return one finite number, but it returned {score!r:.60}.")
+    return float(score)
+
+
 def check_list(items: Any, name: str) -> None:
     """Accept anything that gives its items one by one: a list, a generator, an array or a Series."""
     if isinstance(items, str | bytes):

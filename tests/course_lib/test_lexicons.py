@@ -75,6 +75,7 @@ def test_a_file_of_another_format_is_refused_at_its_first_line(read, other, tmp_
         (read_liwc, b"%\n1 joy\n%", "line 3: .*ends here"),
         (read_negative_list, b"; only a comment", "no entries"),
         (read_vader, b"", "no entries"),
+        (read_vader, b"snug\0\t1.5\nsoggy\t-1.0\nfun\t2.0", "not plain text"),
         (read_mpqa, b"PK\x03\x04\x00\x00", "not plain text"),
         (read_mpqa, gzip.compress(b"word1=snug", mtime=0)[:-6], "damaged"),
     ],

@@ -1,9 +1,11 @@
 """Reading and writing the course's own notebooks. A student's, in whatever state, is read by `course_lib.cells`."""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayescamp.errors import CourseError
+from course_lib.cells.roles import AnyCell
 
 if TYPE_CHECKING:  # nbformat is slow to import, and grading jobs do without it
     from nbformat import NotebookNode
@@ -23,3 +25,12 @@ def notebook_text(notebook: "NotebookNode") -> str:
     import nbformat
 
     return str(nbformat.writes(notebook)) + "\n"
+
+
+def read_cells(path: Path) -> list[AnyCell]:
+    """A notebook's cells as plain dicts, in a tenth of the time, since nbformat is not imported and checks nothing."""
+    try:
+        cells = json.loads(path.read_text(encoding="utf-8-sig"))["cells"]
+        return [{"metadata": {}, **cell, "source": "".join(cell["source"])} for cell in cells]
+    except (ValueError, KeyError, TypeError):  # nbformat converts an old format, or says what is wrong.
+        return read_notebook(path).cells

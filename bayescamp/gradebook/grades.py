@@ -1,11 +1,11 @@
 """One lesson's submissions, scores, marks and comments in nbgrader's tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import Select, func, select, update
+from sqlalchemy import Select, String, bindparam, func, insert, select, update
 from sqlalchemy.orm import contains_eager
 
 from bayescamp.errors import CourseError
@@ -23,11 +23,28 @@ from bayescamp.gradebook.nbgrader_tables import (
     TaskCell,
 )
 from bayescamp.gradebook.opening import Gradebook
-from bayescamp.gradebook.tables import StoredResult
+from bayescamp.gradebook.tables import MarkSetAside, StoredResult
 from course_lib.cells.reading import text_of
 
 if TYPE_CHECKING:
     from bayescamp.grading.plan import Result
+
+_Cells = dict[str, dict[str, float | str | None]]  # the values of some columns, by the id of the cell
+
+# All that `record` needs to know of one student. It is built once, since building takes longer than running it.
+_STUDENT, _LESSON = bindparam("student", type_=String), Assignment.name
+_HANDED_IN = (SubmittedAssignment.student_id == _STUDENT) & (SubmittedAssignment.assignment_id == Assignment.id)
+_HAS_ASIDE = select(MarkSetAside).filter_by(lesson=_LESSON, student=_STUDENT).exists()
+_RECORDS = (
+    select(Student, SubmittedAssignment, SubmittedNotebook, StoredResult, _HAS_ASIDE)
+    .select_from(Assignment)
+    .outerjoin(Student, Student.id == _STUDENT)
+    .outerjoin(SubmittedAssignment, _HANDED_IN)
+    .outerjoin(SubmittedNotebook, SubmittedNotebook.assignment_id == SubmittedAssignment.id)
+    .outerjoin(StoredResult, (StoredResult.student == _STUDENT) & (StoredResult.lesson == _LESSON))
+    .where(Assignment.id == bindparam("assignment"))
+    .limit(1)
+)
 
 
 class Digests(NamedTuple):
@@ -61,6 +78,7 @@ class LessonGrades:
         self.db, self.lesson, self._assignment, notebook = db, lesson, found[0], found[0].notebooks[0]
         self.assignment_id, self._notebook_id = self._assignment.id, notebook.id
         self._of_this_lesson = SubmittedAssignment.assignment_id == self.assignment_id
+        self._names = {cell.id: cell.name for cell in notebook.cells}
         graded = [cell for cell in notebook.cells if isinstance(cell, GradeCell | TaskCell)]
         self.points = {cell.name: cell.max_score for cell in graded}
         self._graded = {cell.name: cell.id for cell in graded}
@@ -84,8 +102,7 @@ class LessonGrades:
 
     def work_of(self, students: Collection[str]) -> dict[str, GradedWork]:
         """The work of those of the students who have been graded, in three queries."""
-        notebooks, names = self._load(students), {id: name for name, id in self._graded.items()}
-        names |= {id: name for name, id in self._commented.items()}
+        notebooks, names = self._load(students), self._names
         work = {one.id: GradedWork(one.submission.timestamp, one.submission.extension) for one in notebooks.values()}
         scores = select(Grade.notebook_id, Grade.cell_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit)
         for notebook, cell, *score in self.db.session.execute(scores.where(Grade.notebook_id.in_(work))):
@@ -128,43 +145,56 @@ class LessonGrades:
 
         `marked` has the answers that the present marks were given for, if they are known.
         """
-        notebook = self._load([student]).get(student) or self._add_notebook(student)
-        stored = self.db.find(StoredResult, self.lesson, student) or StoredResult(lesson=self.lesson, student=student)
-        notebook.submission.timestamp = time
+        key = {"assignment": self.assignment_id, "student": student}
+        person, submission, notebook, stored, has_aside = self.db.session.execute(_RECORDS, key).one()
+        is_regrade, person = notebook is not None, person or Student(id=student)
+        submission = submission or SubmittedAssignment(assignment_id=self.assignment_id, student=person)
+        notebook = notebook or SubmittedNotebook(submission=submission, notebook_id=self._notebook_id)
+        stored = stored or StoredResult(lesson=self.lesson, student=student)
+        submission.timestamp = time
         # The formgrader's flag is raised for as long as a submission fails. At any other time it is a marker's own.
         if result.failure or stored.status == "failed":
             notebook.flagged = bool(result.failure)
         stored.status, stored.reason, (stored.tests, stored.files) = result.status, text_of(result.reason), digests
         stored.answers, stored.verdicts = result.answers, result.verdicts
-        self.db.session.add(stored)
-        grades = {row.cell_id: row for row in notebook.grades}
-        comments = {row.cell_id: row for row in notebook.comments}
-        returning = marks_set_aside.take_back(self.db, self.lesson, student, result.answers)
+        self.db.session.add_all([notebook, stored])
+        self.db.session.flush()
 
-        def follow_the_answer(row: Grade | Comment, cell: str) -> None:
-            if marked is not None and answer_digest(marked.get(cell)) != answer_digest(result.answers.get(cell)):
+        scores = {cell: 0 if result.failure else result.scores.get(cell) for cell in self._graded}
+        grades: _Cells = {
+            self._graded[cell]: {"auto_score": score, "needs_manual_grade": score is None or bool(result.failure)}
+            for cell, score in scores.items()
+        }
+        remarks = dict.fromkeys(result.blank, "No response.")
+        comments: _Cells = {id: {"auto_comment": remarks.get(cell)} for cell, id in self._commented.items()}
+        self._write_cells(Grade, notebook.id, grades, notebook.grades if is_regrade else [])
+        self._write_cells(Comment, notebook.id, comments, notebook.comments if is_regrade else [])
+        if is_regrade or has_aside:
+            self.db.session.expire(notebook)  # Its lists lack any rows that were just added.
+            self._keep_marks_with_their_answers(student, notebook, result.answers, marked)
+        return sum(score or 0 for score in scores.values())
+
+    def _write_cells(
+        self, table: type[Grade | Comment], notebook_id: str, cells: _Cells, present: Sequence[Grade | Comment]
+    ) -> None:
+        """Update the rows that are present. The others are inserted in one statement, which is far quicker."""
+        for row in present:
+            for column, value in cells.pop(row.cell_id, {}).items():
+                setattr(row, column, value)
+        if new := [values | {"notebook_id": notebook_id, "cell_id": id} for id, values in cells.items()]:
+            self.db.session.connection().execute(insert(table), new)
+
+    def _keep_marks_with_their_answers(
+        self, student: str, notebook: SubmittedNotebook, answers: dict[str, str], marked: dict[str, str] | None
+    ) -> None:
+        """Set aside each mark whose answer has changed, and bring back each one whose answer has returned."""
+        returning = marks_set_aside.take_back(self.db, self.lesson, student, answers)
+        rows: list[Grade | Comment] = [*notebook.grades, *notebook.comments]
+        for row in rows:
+            cell = self._names.get(row.cell_id, "")
+            if marked is not None and answer_digest(marked.get(cell)) != answer_digest(answers.get(cell)):
                 marks_set_aside.set_aside(self.db, row, self.lesson, student, cell, marked.get(cell))
             if cell in returning:
                 marks_set_aside.restore(row, returning[cell])
-
-        for cell, cell_id in self._graded.items():
-            if (grade := grades.get(cell_id)) is None:
-                notebook.grades.append(grade := Grade(cell_id=cell_id))
-            follow_the_answer(grade, cell)
-            grade.auto_score = 0 if result.failure else result.scores.get(cell)
-            grade.needs_manual_grade = grade.manual_score is None and (grade.auto_score is None or bool(result.failure))
-        for cell, cell_id in self._commented.items():
-            if (comment := comments.get(cell_id)) is None:
-                notebook.comments.append(comment := Comment(cell_id=cell_id))
-            follow_the_answer(comment, cell)
-            comment.auto_comment = "No response." if cell in result.blank else None
-        return sum(grade.auto_score or 0 for grade in notebook.grades)
-
-    def _add_notebook(self, student: str) -> SubmittedNotebook:
-        """nbgrader's own tools may have made a submission that has no notebook yet."""
-        found = self.db.rows(SubmittedAssignment, assignment_id=self.assignment_id, student_id=student)
-        person = self.db.find(Student, student) or Student(id=student)
-        submission = found[0] if found else SubmittedAssignment(assignment_id=self.assignment_id, student=person)
-        notebook = SubmittedNotebook(submission=submission, notebook_id=self._notebook_id, grades=[], comments=[])
-        self.db.session.add(notebook)
-        return notebook
+            if isinstance(row, Grade) and row.manual_score is not None:
+                row.needs_manual_grade = False

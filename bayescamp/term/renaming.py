@@ -4,7 +4,7 @@ from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.gradebook.assignments import answer_cell_names, known_lessons
 from bayescamp.gradebook.opening import Gradebook
-from bayescamp.notebook_files import read_notebook
+from bayescamp.notebook_files import read_cells
 from course_lib.cells.roles import grade_id
 
 
@@ -66,6 +66,6 @@ def _lost_lessons(db: Gradebook) -> dict[str, set[str]]:
 def _has_most_of(course: Course, lesson: str, cells: set[str]) -> bool:
     """Whether the lesson has most of these answer cells, and so seems to be theirs under another name."""
     try:
-        return 2 * len(cells & {grade_id(cell) for cell in read_notebook(course.solution(lesson)).cells}) > len(cells)
+        return 2 * len(cells & {grade_id(cell) for cell in read_cells(course.solution(lesson))}) > len(cells)
     except CourseError:
         return False  # A lesson that cannot be read is refused when it is built itself.

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bayescamp.authoring.lessons.headings import headings_in
 from bayescamp.course import Course
-from bayescamp.notebook_files import read_notebook
+from bayescamp.notebook_files import read_cells
 from course_lib.cells.roles import answer_cells, grade_id, role
 
 _MARKER = re.compile(r"^.*(BEGIN|END) (SOLUTION|MARK SCHEME).*\n?", re.MULTILINE)
@@ -33,14 +33,14 @@ class Outline:
 
 
 def outline_of(course: Course, lesson: str) -> Outline:
-    cells = read_notebook(course.solution(lesson)).cells
+    cells = read_cells(course.solution(lesson))
     answers, parts, title = answer_cells(cells), [], ""
     heading = question = ""
     for cell in cells:
         name = grade_id(cell) or ""
-        public, _, scheme = cell.source.partition("BEGIN MARK SCHEME")
+        public, _, scheme = cell["source"].partition("BEGIN MARK SCHEME")
         public = public.rpartition("\n")[0] if scheme else public
-        if cell.cell_type == "markdown" and not role(cell, "solution"):
+        if cell["cell_type"] == "markdown" and not role(cell, "solution"):
             found = headings_in(public)
             title = title or (found[0].title if found else "")
             heading, question = (found[-1].title, found[-1].below(public)) if found else (heading, public)
@@ -52,7 +52,7 @@ def outline_of(course: Course, lesson: str) -> Outline:
                     answer_cell=answers[name] or name,
                     title=heading if heading not in ("", title) else name,
                     by_hand=by_hand,
-                    is_code=cell.cell_type == "code" or role(cell, "task"),
+                    is_code=cell["cell_type"] == "code" or role(cell, "task"),
                     question=question.strip(),
                     model=_MARKER.sub("", public).strip() if role(cell, "solution") else "",
                     scheme=_MARKER.sub("", scheme.partition("\n")[2]).strip(),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 
 def write(path: Path, content: str | bytes) -> None:
-    """Text is written as UTF-8 with its line ends as given."""
+    """Write to a hidden file, and rename that into place. Text is written as UTF-8, with its line ends as given."""
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:
@@ -16,7 +16,7 @@ def write(path: Path, content: str | bytes) -> None:
         if os.name == "nt" and path.exists():
             path.chmod(0o666)  # nbgrader leaves its output read-only, and Windows will not replace such a file
         partial.replace(path)
-    except OSError as error:  # which would name the hidden file, or none
+    except OSError as error:  # As it is, the error would name the hidden file, or no file at all.
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         with contextlib.suppress(OSError):

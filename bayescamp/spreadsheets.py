@@ -8,7 +8,7 @@ _STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_text(value: str) -> str:
-    """Someone's own words, behind the apostrophe that stops a spreadsheet from running them as a formula."""
+    """Put an apostrophe before text that a spreadsheet would otherwise run as a formula."""
     return f"'{value}" if value.lstrip(" ").startswith(_STARTS_A_FORMULA) else value
 
 

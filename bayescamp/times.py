@@ -100,7 +100,7 @@ def zone_named(name: str) -> tzinfo:
 
 
 def to_utc(moment: datetime, zone: tzinfo) -> datetime:
-    """Of an hour that happens twice, the first is meant."""
+    """A time on the clock of `zone`, as it is stored. If the clocks go back and it happens twice, it is the first."""
     return moment.replace(tzinfo=moment.tzinfo or zone).astimezone(UTC).replace(tzinfo=None)
 
 

@@ -1,4 +1,7 @@
-"""The `bayescamp` command. Each module reads arguments and prints; the work is done elsewhere."""
+"""The `bayescamp` command. Each module reads arguments and prints, and leaves the work to `term/`.
+
+A command imports what it needs inside its function, so that no command waits for the imports of another.
+"""
 
 import errno
 import sys

@@ -57,7 +57,7 @@ def import_(
     course = Course.find(folder)
     try:
         done = import_sheets(course, paths, overwrite)
-    except CourseError as error:
+    except CourseError as error:  # The message quotes markers' files, which may hold control characters.
         raise CourseError("\n".join(map(printable, str(error).split("\n")))) from None
     marks = sum(change.what == "mark" for change in done.changes)
     recorded = f"{count(marks, 'new mark')} and {count(len(done.changes) - marks, 'new comment')}"

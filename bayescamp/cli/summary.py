@@ -63,7 +63,7 @@ def print_summary(course: Course, runs: list[LessonRun]) -> None:
 
 
 def _first(lines: list[str], rest: str) -> list[str]:
-    """`rest` says what the lines that are left out hold, or where to find them."""
+    """Cut a long list short. `rest` ends the last line: what was left out, or where to find it."""
     left_out = len(lines) - _MOST_STUDENTS
     return lines if left_out <= 0 else [*lines[:_MOST_STUDENTS], f"and {left_out} more{rest}."]
 
@@ -93,7 +93,7 @@ def _needs(run: LessonRun) -> Iterator[str]:
 
 
 def _changes(run: LessonRun) -> list[str]:
-    """The greatest loss comes first."""
+    """A line for each student whose points for code have changed, with the greatest loss first."""
     changed = sorted(run.changed.items(), key=lambda one: (one[1][1] - one[1][0], one[0]))
     lines = [f"{who}, {run.lesson}: {points(before)} → {points(after)} for code" for who, (before, after) in changed]
     return _first(lines, f", of which {sum(after < before for _, (before, after) in changed[_MOST_STUDENTS:])} fell")

@@ -32,7 +32,10 @@ def column(title: str, below: str) -> Column | None:
 
 
 def upload(path: PurePosixPath) -> Upload | None:
-    """Title_username_attempt_YYYY-MM-DD-HH-MM-SS_name, or that with .txt for the receipt. `who` is Title_username."""
+    """Read a name of the form Title_username_attempt_YYYY-MM-DD-HH-MM-SS_name. A receipt has .txt in place of _name.
+
+    The name does not show where the title ends, so `who` is all of Title_username.
+    """
     if not (found := _FILE.fullmatch(path.name)):
         return None
     try:
@@ -50,7 +53,7 @@ def username_in(receipt: bytes, who: str) -> str:
 
 
 def title_of(uploads: list[Upload], lesson: str) -> str:
-    """What all the names begin with.
+    """The assignment's title, which is what all the files' names begin with.
 
     Titles and usernames can both hold underscores, so one student's name does not tell. The title is then the lesson's
     name, or else as short as it can be: the end of an unlisted username must not pass for another student's.

@@ -35,12 +35,12 @@ def column(title: str, below: str) -> Column | None:
 
 
 def upload(path: PurePosixPath) -> Upload | None:
-    """userid-folderid - [student number - ]Name - Dec 25, 2026 905 AM, and then /name or " - name"."""
+    """Read "userid-folderid - [student number - ]Name - Mar 1, 2027 905 AM", followed by /name or " - name"."""
     for at, part in enumerate(path.parts):
         if found := _PART.fullmatch(part):
             prefix, user, name, day, hour, minute, half, flat = found.groups()
             try:
-                time = read_time(f"{day} {hour}:{minute} {half or ''}", UTC)  # as written; `collect` knows the zone
+                time = read_time(f"{day} {hour}:{minute} {half or ''}", UTC)  # `collect` applies the zone later.
             except CourseError:
                 return None
             file = "/".join(filter(None, (flat, *path.parts[at + 1 :])))

@@ -48,7 +48,7 @@ def column(title: str, below: str) -> Column | None:
 
 
 def upload(path: PurePosixPath) -> Upload | None:
-    """lastfirst_[LATE_]userid_fileid_name. Re-upload finds the submission by the two numbers.
+    """Read a name of the form lastfirst_[LATE_]userid_fileid_name. Canvas finds a re-upload by the two numbers.
 
     A text or a link that was handed in has no file id.
     """

@@ -38,7 +38,7 @@ def person(cells: dict[str, str]) -> Person:
 
 
 def upload(path: PurePosixPath) -> Upload | None:
-    """Full Name_participantid_assignsubmission_file[_]/name, or with _name in place of the folder."""
+    """Read "Full Name_participantid_assignsubmission_file", followed by /name or _name."""
     for at, part in enumerate(path.parts):
         if (found := _PART.fullmatch(part)) and (file := "/".join(filter(None, (found[5], *path.parts[at + 1 :])))):
             prefix = f"{found[1]}_" if found[5] else f"{part}/"
@@ -69,7 +69,7 @@ class Worksheet:
 
     @property
     def points(self) -> float | str | None:
-        """Moodle never groups digits, and may show any number of decimals."""
+        """The assignment's maximum. Moodle never groups digits, so a point or comma always begins decimals."""
         if "scale" in map(squeezed, self.rows[0]):
             raise CourseError("Moodle grades this assignment on a scale, and would skip points. Set it to Point there.")
         text = cell(self.rows[0], "Maximum grade")

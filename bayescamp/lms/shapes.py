@@ -36,7 +36,7 @@ class Upload:
     full_name: str = ""
     time: datetime | None = None  # on the system's clock
     serial: int = 0  # grows with each attempt; 0 where the system gives no order
-    slot: str = ""  # where there are no times: a later file in the same slot is a new attempt
+    slot: str = ""  # the file's name without the LMS's numbering; a later file in the same slot is a new attempt
     known_as: str = ""  # a student number or username, where the path has one besides `who`
     label: str = ""  # Canvas's run-together name of the student, or of their group
     anonymous: bool = False
@@ -67,6 +67,7 @@ def has(header: list[str], *titles: str) -> bool:
 
 
 def squeezed(title: str) -> str:
+    """Only the letters and digits, in lower case, so that "Student ID" equals "student_id"."""
     return "".join(filter(str.isalnum, fold(title)))
 
 
@@ -82,7 +83,7 @@ def split_name(name: str) -> tuple[str, str]:
 def maximum(text: str) -> float | str | None:
     """A column's points, as any locale writes them. None if there are none; the text itself if its meaning is in doubt.
 
-    One mark before three digits could group them or begin decimals. Under English headings, "1,000" is taken to group.
+    A point or comma before three digits could mark thousands or decimals. Only "1,000" and its like mean thousands.
 
     >>> [maximum(text) for text in ("12,5", "1,000", "1 000", "1.000,00", "1.000", "")]
     [12.5, 1000.0, 1000.0, 1000.0, '1.000', None]

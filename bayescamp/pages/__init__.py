@@ -29,5 +29,5 @@ def _templates() -> jinja2.Environment:
     return templates
 
 
-def render(template: str, **values: Any) -> str:
+def render(template: str, **values: object) -> str:
     return _templates().get_template(template).render(values)

@@ -4,7 +4,7 @@ import statistics
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bayescamp.authoring.lessons.outline import Outline, Part
 from bayescamp.pages import points, render
@@ -13,7 +13,7 @@ from course_lib.checking.verdict import Verdict
 
 _VERY_LOW = 0.4
 _BANDS = 10
-# Diagnoses that say what was seen and not why. So does "raises X".
+# These diagnoses, like "raises X", say what was seen and not why, so they do not count as named mistakes.
 _SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number"}
 _UNFINISHED = "left blank"
 _SHORT_OF_THE_TOP = "short of the top level"
@@ -34,7 +34,7 @@ class Cluster:
 
     @property
     def example(self) -> Example:
-        """The quickest to read."""
+        """The member whose evidence and code are shortest, and so quickest to read."""
         return min(self.members, key=lambda one: (sum(map(len, one.verdict.evidence.values())), len(one.code)))
 
 
@@ -53,7 +53,7 @@ class PartCounts:
 
     @property
     def hardest_groups(self) -> list[tuple[str, int]]:
-        """Empty where every wrong answer fails every group, which says nothing about the groups."""
+        """The groups of cases that fail most. There are none to name if every wrong answer fails every group."""
         if len(set(self.failing.values())) == 1 and max(self.failing.values()) == self.wrong:
             return []
         return [(group, count) for group, count in self.failing.most_common(3) if count]
@@ -139,8 +139,8 @@ def _commonest_first(clusters: Iterable[Cluster]) -> list[Cluster]:
     return sorted(clusters, key=lambda cluster: -len(cluster.members))
 
 
-def _distribution(findings: Findings) -> dict[str, Any] | None:
-    """Final scores; but while some answers await a mark those would mislead, so then the points for code."""
+def _distribution(findings: Findings) -> dict[str, object] | None:
+    """The spread of the final scores. While answers await a mark those would mislead, so it is of code alone."""
     graded = findings.graded
     code_only = any(one.unmarked for one in graded)
     if code_only:

@@ -1,4 +1,4 @@
-"""Grade a class: hand out the jobs, and be the one writer of their results."""
+"""`bayescamp grade`: hand a class's submissions to the workers, and record each result as it arrives."""
 
 import json
 import pickle
@@ -206,7 +206,7 @@ def _has_grade_for(stored: StoredResult | None, files: str) -> bool:
 def _result_of(job: "Future[Result]") -> Result:
     try:
         return job.result()
-    except Exception as error:  # a cluster's worker that lacks Bayescamp, say
+    except Exception as error:  # For example, a cluster's worker may lack Bayescamp.
         return Result.of_trouble(f"the job was lost: {type(error).__name__}: {error}")
 
 

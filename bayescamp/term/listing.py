@@ -1,4 +1,4 @@
-"""Students and counts, in a message."""
+"""Wording for messages: lists that are cut short, and counts with their plurals."""
 
 
 def some(names: list[str], most: int = 10) -> str:

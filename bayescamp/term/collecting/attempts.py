@@ -14,6 +14,8 @@ from bayescamp.gradebook.tables import FiledAttempt
 from bayescamp.lms.shapes import Upload
 from bayescamp.term.deadlines.timestamps import submission_time
 
+# What became of an attempt: it is the student's first, it replaced another, it is older than the one that counts, or it
+# was there already and has got a new time or not.
 Filed = Literal["new", "replaced", "earlier", "retimed", "unchanged"]
 
 
@@ -23,7 +25,7 @@ class Attempt:
     upload: Upload
     files: dict[str, bytes]
     time: datetime | None
-    packed: str
+    packed: str  # the latest date of its files in the zip, as digits that sort
 
 
 def _digest(contents: dict[str, bytes]) -> str:
@@ -91,7 +93,10 @@ def _write_files(course: Course, lesson: str, attempt: Attempt, filed: Filed) ->
 
 
 def _is_later(attempt: Attempt, time: datetime | None, current: FiledAttempt | None, seen: list[FiledAttempt]) -> bool:
-    """Where the LMS gives no order: by time, then by the dates in the zips. Failing both, what is new is later."""
+    """Whether the attempt is later than the `current` one, handed in at `time`, where the LMS gives no order.
+
+    The times decide, and then the dates in the zips. Failing both, work that has not been `seen` before is the later.
+    """
     if any(row.packed == attempt.packed and (row.packed or row is current) for row in seen):
         return False
     if attempt.time and time and attempt.time != time:

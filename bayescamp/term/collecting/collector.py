@@ -28,12 +28,12 @@ Files = list[tuple[Entry, Upload]]
 @dataclass
 class Collected:
     filed: defaultdict[Filed, list[str]] = field(default_factory=lambda: defaultdict(list))
-    unfiled: list[tuple[str, str]] = field(default_factory=list)
+    unfiled: list[tuple[str, str]] = field(default_factory=list)  # each file's path, and why
     untimed: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)  # those of the untimed whom the LMS calls late
-    groups: list[str] = field(default_factory=list)  # work under another name than its student's
+    groups: list[str] = field(default_factory=list)  # work under another name than its student's: perhaps a group's
     test_student: bool = False
-    stray_times: list[str] = field(default_factory=list)
+    stray_times: list[str] = field(default_factory=list)  # the rows of the table of times that are nobody's
 
 
 def collect(course: Course, lesson: str, source: Path, times_file: Path | None, zone: str | None) -> Collected:
@@ -79,6 +79,7 @@ class _Collector:
         self.result.unfiled.append((str(entry.path), str(why)))
 
     def _named(self, entries: list[Entry]) -> Files:
+        """Each file with what its path says about it. One whose path names nobody is listed as not filed."""
         found, paths = [], [entry.path for entry in entries]
         layout, from_brightspace = Layout(self.lesson, paths), any(map(brightspace.upload, paths))
         for entry in entries:
@@ -90,7 +91,8 @@ class _Collector:
                 if upload.label in canvas.TEST_STUDENT and not self.owners.by_id(upload.who, ("lms", canvas.NAME)):
                     self.result.test_student = True
                     continue
-                renumbered = upload.slot == f"{self.lesson}.ipynb"  # the LMS's doing, and no damage to repair
+                # Canvas adds -1 to the name of a second upload. The student did not rename it, so that is undone.
+                renumbered = upload.slot == f"{self.lesson}.ipynb"
                 found.append((entry, replace(upload, file=upload.slot) if renumbered else upload))
             except Unfit as why:
                 self._leave(entry, why)
@@ -135,6 +137,7 @@ class _Collector:
         return by_student
 
     def _file(self, student: str, files: Files, given: datetime | None) -> None:
+        """File each of a student's attempts. A time that is `given` in the table of times is that of the last."""
         attempts = _attempts(files)
         for group in attempts:
             if not (contents := self._contents(group)):
@@ -159,7 +162,7 @@ class _Collector:
             self.result.untimed.append(student)
 
     def _contents(self, group: Files) -> dict[str, bytes]:
-        """Notebooks come first, and then what lies nearest to the top, in case there is no room for everything."""
+        """An attempt's files, unzipped. In case not all fit, notebooks are taken first, and deep folders last."""
         contents: dict[str, bytes] = {}
         too_much = f"the submission has more than {MOST_FILES} files or {4 * self.megabytes:g} MB"
         for entry, upload in sorted(
@@ -183,7 +186,10 @@ class _Collector:
 
 
 def _attempts(files: Files) -> list[Files]:
-    """One student's files, by attempt, earliest first."""
+    """One student's files, by attempt, earliest first.
+
+    A file is in an attempt apart if it has a time, or if a later upload replaced it. All the others form the last.
+    """
     latest = {upload.slot: upload.serial for _, upload in sorted(files, key=lambda one: one[1].serial)}
     groups = defaultdict(list)
     for entry, upload in files:

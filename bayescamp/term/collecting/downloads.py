@@ -29,6 +29,8 @@ class Unfit(Exception):
 
 @dataclass(frozen=True)
 class Entry:
+    """A file in a download, not read yet."""
+
     path: PurePosixPath
     open: Callable[[], IO[bytes]]
     is_link: bool
@@ -62,7 +64,7 @@ def _matters(entry: Entry) -> bool:
 
 
 def _work(entries: Iterable[Entry]) -> list[Entry]:
-    """Without clutter, and without Python environments, unless the student has kept their work in one."""
+    """Leave out hidden files, clutter and Python environments. An environment stays if it holds a notebook or PDF."""
     found = list(filter(_matters, entries))
     environments, with_work = set(), set[PurePosixPath]()
     for path in (entry.path for entry in found if not _escapes(entry.path)):
@@ -82,7 +84,7 @@ def _path(name: str) -> PurePosixPath:
 def _zipped(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for member in archive.infolist():
         name = member.filename
-        if not member.flag_bits & 0x800:  # many programs write UTF-8 without saying so
+        if not member.flag_bits & 0x800:  # This flag says UTF-8, but many programs write that without setting it.
             with suppress(UnicodeError):
                 name = name.encode("cp437").decode()
         if name and not name.endswith(("/", "\\")):
@@ -120,9 +122,9 @@ class Unpacker:
         self.megabytes, self._bytes, self._files = megabytes, 0, 0
 
     def files(self, name: str, content: bytes, depth: int = 1) -> dict[str, bytes]:
-        """Its files, all or none, placed where the zip was. Any other file is left as it is.
+        """The files in a zip, all or none, by their paths from where the zip was. Any other file is returned as it is.
 
-        So is an inner zip that cannot be unpacked, or that holds no notebook: that may be data for the notebook.
+        An inner zip stays packed if it cannot be unpacked, or if it holds no notebook and so may be data for one.
         """
         if not name.lower().endswith(".zip") or depth > _DEEPEST_ZIP:
             return {name: content}
@@ -171,7 +173,7 @@ def add_files(contents: dict[str, bytes], source: str, new: dict[str, bytes]) ->
 
 
 def _free_name(name: str, taken: dict[str, bytes]) -> str:
-    """Not that of another file or folder, even where case does not count. It stays in its own folder."""
+    """The name, with (2) or (3) added to any part that would clash with what is `taken`, whatever the case."""
     files, path, parts = {other.casefold() for other in taken}, PurePosixPath(), PurePosixPath(name).parts
 
     def clashes(wanted: str, is_file: bool) -> bool:
@@ -187,7 +189,7 @@ def _free_name(name: str, taken: dict[str, bytes]) -> str:
 
 
 def _safe_name(name: str) -> str:
-    """A student's name for a file, made one that every system can hold and that is none of nbgrader's own."""
+    """Change a file's name so that every operating system can hold it, and it cannot pass for one of nbgrader's."""
     parts = []
     for part in PurePosixPath(name).parts[-20:]:
         part = re.sub(r'[\x00-\x1f<>:"|?*]', "_", part).strip(". ") or "_"

@@ -1,4 +1,4 @@
-"""Whose file is this? Identifiers decide. A name does only where exactly one student has it."""
+"""Finding whose each file in a download is. Identifiers decide; a name counts only if just one student has it."""
 
 import re
 from collections import Counter, defaultdict
@@ -16,11 +16,12 @@ GROUPS = "If it is a group's work, collect a copy for each member as STUDENT.ipy
 
 
 def _words(name: str) -> str:
+    """A name's words in a fixed order, so that "Sample, Ann" equals "Ann Sample"."""
     return " ".join(sorted(filter(None, map(squeezed, re.split(r"[\s,_]+", name)))))
 
 
 class Layout:
-    """What the paths of a download show when they are taken together."""
+    """How a download's folders are arranged. `with_lesson` has those that hold a file named after the lesson."""
 
     def __init__(self, lesson: str, paths: list[PurePosixPath]) -> None:
         self.lesson, self._shared = lesson, commonprefix([path.parts for path in paths])
@@ -28,16 +29,16 @@ class Layout:
         self.namesakes = Counter(folder.name.casefold() for folder in self.with_lesson)
 
     def is_wrapper(self, folder: tuple[str, ...]) -> bool:
-        """A folder that is named after the lesson and holds everything, even if a student has that id."""
+        """Whether the folder is named after the lesson and holds the whole download. Then it is no student's."""
         return folder[-1] in (self.lesson, self.lesson.partition("_")[0]) and self._shared[: len(folder)] == folder
 
 
 class Owners:
-    """Without a roster (`is_open`), the ids in a download are taken as they come."""
+    """Finds students by what a download says of them. If `is_open`, there is no roster, and any id is accepted."""
 
     def __init__(self, people: dict[str, Person], is_open: bool) -> None:
         self.people, self.is_open = people, is_open
-        self.participants: dict[str, dict[str, str]] = {}
+        self.participants: dict[str, dict[str, str]] = {}  # the rows of Moodle's worksheet, by participant
         self.usernames: dict[str, str] = {}  # from Blackboard's receipts, by Title_username
         self._by_id, self._by_name, self._candidates = defaultdict(set), defaultdict(set), Candidates(people)
         for one in people.values():
@@ -47,6 +48,7 @@ class Owners:
             self._by_name[_words(one.name)].add(one.id)
 
     def by_id(self, value: str, kinds: tuple[str, ...] = ("id", "username", "number", "email")) -> str | None:
+        """The one student who has this value, under the first of these kinds of identifier that anyone has it."""
         found = next(filter(None, (self._by_id.get((kind, value.casefold())) for kind in kinds)), set[str]())
         return next(iter(found)) if len(found) == 1 else None
 
@@ -79,7 +81,7 @@ class Owners:
         return student
 
     def of_upload(self, upload: Upload, title: str) -> str:
-        """`title` is what Blackboard's names begin with."""
+        """The student whom an LMS's name for a file means. `title` is what all of Blackboard's names begin with."""
         if upload.system == moodle.NAME and upload.who in self.participants:
             return self.of_row(self.participants[upload.who])
         if upload.anonymous:
@@ -90,6 +92,7 @@ class Owners:
         if upload.system == blackboard.NAME:
             if username := self.usernames.get(upload.who):
                 return self.by_id(username, ("username", "id")) or self._new(username)
+            # Without a receipt, try each place where the title could end and the username begin.
             words, start = upload.who.split("_"), title.count("_") + 1
             endings = ("_".join(words[at:]) for at in range(1, start + 1))
             found = {self.by_id(ending, ("username", "id")) for ending in endings} - {None}
@@ -111,7 +114,7 @@ class Owners:
         return student
 
     def read(self, path: PurePosixPath, layout: Layout) -> Upload:
-        """What a path says. The outermost name decides, so that a student's own file cannot pose as another's."""
+        """Whose file a path is. Its outermost name decides, so that a student's file cannot pose as another's."""
         lesson = layout.lesson
         for depth in range(1, len(path.parts) + 1):
             part, rest = path.parts[depth - 1], path.parts[depth:]
@@ -122,7 +125,8 @@ class Owners:
                 upload = system.upload(PurePosixPath(part, *rest)) if named_here else None
                 if upload and (system is not canvas or not self.by_id(path.stem)):
                     return upload
-        name = f"{lesson}.ipynb" if path.suffix == ".ipynb" else path.name  # STUDENT.ipynb is no renaming to repair
+        # STUDENT.ipynb is filed under the lesson's name, or grading would report that the student renamed it.
+        name = f"{lesson}.ipynb" if path.suffix == ".ipynb" else path.name
         if student := self.by_id(path.stem):
             return Upload("", student, name)
         if lesson in path.parts[1:-1]:

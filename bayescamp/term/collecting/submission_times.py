@@ -60,14 +60,15 @@ def times_in(table: StudentTable, owners: Owners, zone: tzinfo) -> tuple[dict[st
 def _written(where: str, row: dict[str, str]) -> str:
     """A row's time as one text, from however many columns hold its date, its time of day and its zone."""
     cells = {squeezed(title): value.strip() for title, value in row.items() if _WHEN.fullmatch(squeezed(title))}
-    pieces = [value for value in cells.values() if re.search(r"(?i)\d.*\d|\d ?[ap]", value)]  # not a column of Yes or 1
+    pieces = [value for value in cells.values() if re.search(r"(?i)\d.*\d|\d ?[ap]", value)]  # This skips Yes and 1.
     if not pieces:
         return next((value for value in cells.values() if not _NOTHING.fullmatch(fold(value))), "")
     dates = [piece for piece in pieces if re.search(r"\d{4}", piece) and not re.fullmatch(r"\d{4}|\d\d?:.*", piece)]
     clocks = [piece for piece in pieces if piece not in dates]
     if clocks or any("time" in title and not value for title, value in cells.items()):
-        dates = [re.sub(r"[ T]00:00(:00)?$", "", piece) for piece in dates]  # how some programs write a bare date
+        dates = [re.sub(r"[ T]00:00(:00)?$", "", piece) for piece in dates]  # Some programs add midnight to a date.
     pieces = dates + clocks
+    # Where one column repeats part of another, as a date does beside a full timestamp, only the fuller is kept.
     fullest = [one for one in dict.fromkeys(pieces) if not any(one in other for other in pieces if other != one)]
     if len(set(fullest) & set(dates)) > 1:
         raise CourseError(f"{where} has several dates. Keep only the column that says when the work was handed in.")
@@ -82,7 +83,7 @@ def _written(where: str, row: dict[str, str]) -> str:
 
 
 def _student(row: dict[str, str], owners: Owners) -> str:
-    """By any of the row's identifiers, then by an id that has lost its leading zeros, and last by name."""
+    """Find a row's student: by any identifier, then as an id that has lost its leading zeros, and last by name."""
     given = [value for title in _WHO if (value := cell(row, title))]
     found = {student for value in given if (student := owners.by_id(value) or owners.by_id(value, ("canvas", "lms")))}
     if len(found) > 1:

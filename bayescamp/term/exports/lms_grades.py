@@ -105,6 +105,7 @@ class LmsExport:
         return Column(wanted or ledger.lesson)
 
     def _filled(self, column: Column, ledger: Ledger) -> Column:
+        """The column with the lesson's grades in it. An unfinished lesson is refused, unless `partial` is set."""
         lesson, excusal = ledger.lesson, systems()[self.system].EXCUSED
         summaries, stale = [], []
         for standing in ledger.standings():

@@ -1,4 +1,4 @@
-"""Marks back from markers' sheets: all of them, or none."""
+"""`bayescamp mark import`: recording the marks on filled-in sheets, all of them or none."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,10 +13,11 @@ from bayescamp.gradebook.opening import Gradebook, changing
 from bayescamp.gradebook.tables import MarkReplaced, SheetRow
 from bayescamp.pages.standing import Item
 from bayescamp.term.listing import first_few
-from bayescamp.term.marking.sheets import Entry, is_unedited, read_sheet
+from bayescamp.term.marking.sheets import FilledRow, is_unedited, read_sheet
 from bayescamp.term.marking.to_markers import WrittenAnswers
 
-_SUFFIXES = (".xlsx", ".csv", ".tsv", ".xls", ".ods", ".numbers")  # the last three to be refused, not passed over
+# The last three cannot be read. They are listed so that such a sheet is refused, and its marks are not overlooked.
+_SUFFIXES = (".xlsx", ".csv", ".tsv", ".xls", ".ods", ".numbers")
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ class _Review:
         self.lessons: dict[str, WrittenAnswers] = {}
         self.wanted: dict[tuple[str, ...], Change] = {}
 
-    def add(self, entry: Entry) -> str | None:
+    def add(self, entry: FilledRow) -> str | None:
         """Note what the row asks for. Returns the first reason not to do it, if there is one."""
         problem = entry.fault or next(self._objections(entry), "")
         return f"{entry.where}: {problem}." if problem else None
@@ -98,7 +99,7 @@ class _Review:
     def students(self, lesson: str) -> set[str]:
         return {change.student for change in self.wanted.values() if change.lesson == lesson}
 
-    def _objections(self, entry: Entry) -> Iterator[str]:
+    def _objections(self, entry: FilledRow) -> Iterator[str]:
         sent = self.db.find(SheetRow, entry.code)
         if sent is None:
             yield f"this course gave out no code {entry.code[:40]!r}. Restore the row's code, or check --course"
@@ -124,6 +125,7 @@ class _Review:
                     yield from self._want(Change(entry.where, sent.lesson, student, item, what, new), shown)
 
     def _want(self, change: Change, shown: float | str | None) -> Iterator[str]:
+        """Note a change, and yield what speaks against it. `shown` is the value that the sheet went out with."""
         what, new, old, points = change.what, change.new, change.old, change.item.points
         if isinstance(new, float) and not 0 <= new <= points:
             yield f"the mark {new:g} is not between 0 and {points:g}"

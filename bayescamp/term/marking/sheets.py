@@ -25,8 +25,8 @@ _CODE = re.compile(r"ANS-[A-Z2-7]{10}", re.IGNORECASE)
 _GIVEN_BY = re.compile(r"\d+ students?")
 _NUMBER = re.compile(r"[+-]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[+-]?[0-9]+)?")
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_MOST_CHARACTERS = 16_000  # a cell holds 32,767, and an emoji counts as two
-_MOST_LINES = 26  # a row cannot be made taller
+_MOST_CHARACTERS = 16_000  # A cell holds 32,767, and an emoji counts as two.
+_MOST_LINES = 26  # A spreadsheet cannot make a row taller than this.
 _HOW = (
     "Type a mark from 0 to {:g} beside each answer, and a comment for the student if you wish. A row marks everyone who"
     " gave that answer. An empty mark is no mark. Sort as you like, but keep each row whole."
@@ -45,7 +45,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Entry:
+class FilledRow:
     """A row as it comes back. `fault` says why it cannot be used."""
 
     where: str
@@ -56,11 +56,12 @@ class Entry:
 
 
 def make_code(secret: str) -> str:
-    """It starts with letters, so that no spreadsheet takes it for a number or a date."""
+    """The code that stands in for a row's students. Its letters keep a spreadsheet from taking it for a number."""
     return "ANS-" + base64.b32encode(hashlib.sha256(secret.encode(errors="replace")).digest()).decode()[:10]
 
 
 def plain(text: str) -> str:
+    """The text with uniform line ends, and without the characters that an .xlsx file cannot hold."""
     return _NOT_TEXT.sub("\ufffd", re.sub(r"\r\n?", "\n", text)).strip()
 
 
@@ -110,7 +111,7 @@ def workbook(lesson: str, part: Part, points: float, lines: list[Line]) -> bytes
         for column, cell in enumerate(row):
             cell.alignment, cell.border = wrapped, rule
             if isinstance(cell.value, str):
-                cell.data_type = "s"  # or an answer of "#N/A" would be an error
+                cell.data_type = "s"  # Otherwise an answer that reads "#N/A" would be stored as an error.
             if number < first:
                 cell.fill, cell.font = blue, Font(name="Calibri", size=11, bold=number == 1 or column == 0)
             elif column >= 3:
@@ -130,7 +131,7 @@ def workbook(lesson: str, part: Part, points: float, lines: list[Line]) -> bytes
     return content.getvalue()
 
 
-def read_sheet(path: Path) -> list[Entry]:
+def read_sheet(path: Path) -> list[FilledRow]:
     """Every row that has a code, a mark or a comment. The order of the rows does not matter."""
     try:
         grid = read_grid(path)
@@ -143,7 +144,7 @@ def read_sheet(path: Path) -> list[Entry]:
     entries = []
     for row in rows:
         typed, remark = fold(row[mark]).removeprefix("'"), "" if comment is None else plain(row[comment])
-        if as_text(remark[1:]) == remark:
+        if as_text(remark[1:]) == remark:  # The export put this apostrophe there, to keep it from being a formula.
             remark = remark[1:]
         is_title = bool(headers) and row.line < headers[0].line and not _NUMBER.fullmatch(typed)
         if _CODE.fullmatch(row[code].strip()) or ((typed or remark) and not is_title and not is_total(row)):
@@ -154,7 +155,7 @@ def read_sheet(path: Path) -> list[Entry]:
                     fault or f"the mark {typed[:40]!r} is not a number. Type one such as 1 or 1.5, or empty the cell"
                 )
             where = str(path) + grid.where(row).removeprefix(grid.name)
-            entries.append(Entry(where, row[code].strip().upper(), value, remark, fault))
+            entries.append(FilledRow(where, row[code].strip().upper(), value, remark, fault))
     return entries
 
 
@@ -185,6 +186,7 @@ def _columns(path: Path, headers: list[Row], rows: list[Row]) -> tuple[int, int,
 
 
 def _fault(grid: Grid, row: Row, width: int, mark: int, comment: int | None) -> str:
+    """Why the row's mark or comment cannot be trusted, such as 1,5 split over two cells of a CSV. Empty if it can."""
     for column, what in row.faults.items():
         if column in (mark, comment):
             return f"the {'mark' if column == mark else 'comment'} is {what}. Type it in again"

@@ -1,4 +1,4 @@
-"""Written answers out to markers' sheets."""
+"""`bayescamp mark export`: writing a lesson's written answers into sheets for markers."""
 
 import hashlib
 import json
@@ -29,7 +29,7 @@ class Sheet:
     path: Path
     lines: list[Line]
     content: bytes
-    digest: str  # of what it says; the bytes also hold the time of writing
+    digest: str  # of what it says. That of `content` would differ each time, since the file holds the time.
 
 
 class WrittenAnswers:

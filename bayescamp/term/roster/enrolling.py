@@ -24,12 +24,12 @@ _STATISTIC = re.compile(
 _NO_VALUE = re.compile(r"nan?|null|none|inf(inity)?", re.IGNORECASE)
 _FROM_LMS = (*NAMES, "lms")  # the kinds of identifier that only an LMS gives out
 _MOST_SHARERS = 20  # a value that more students share, such as an office's address, identifies none of them
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # by Windows
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)  # names that Windows forbids
 
 
 @dataclass(frozen=True)
 class Roster:
-    """`form` is what `system` needs back: its columns, or Moodle's worksheet."""
+    """`system` is the LMS that wrote it, if any. `form` is what an export to it needs: its columns or worksheet."""
 
     people: list[Person]
     system: str
@@ -74,7 +74,10 @@ def read_roster(path: Path) -> Roster:
 
 
 def _faults(rows: dict[str, Person]) -> Iterator[str]:
-    """Besides ids that cannot be used, this names a row that is unlike most others in a way that no student's is."""
+    """A sentence for each row whose id cannot be used, is there twice, or seems not to be a student's at all.
+
+    A row of totals is told by how it differs from most others: it has no name, or a word where they have a number.
+    """
     most_have_names = sum(any(map(str.isalpha, one.name)) for one in rows.values()) >= len(rows) / 2
     most_have_digits = sum(any(map(str.isdecimal, one.id)) for one in rows.values()) >= len(rows) / 2
     lengths = Counter(len(one.id) for one in rows.values())
@@ -99,13 +102,14 @@ def _faults(rows: dict[str, Person]) -> Iterator[str]:
 
 
 def _person(cells: dict[str, str], key: str) -> Person:
+    """The student in a row of a roster that no LMS wrote. `key` is the title of the column of ids."""
     first = cell(cells, "first name", "given name", "forename", "first")
     last = cell(cells, "last name", "surname", "family name", "last")
     if not first and not last:
         first, last = split_name(cell(cells, "name", "full name", "student name", *["student"] * (key != "student")))
     titles = {"username": USERNAME_TITLES, "number": NUMBER_TITLES, "email": EMAIL_TITLES}
     known = {kind: cell(cells, *titles[kind]) for kind in titles}
-    is_optional = key == "id number"  # in Moodle, whose every user has an email address
+    is_optional = key == "id number"  # Moodle's users need not have one, but they all have an email address.
     return Person(cell(cells, key) or known["email"] * is_optional, first, last, known)
 
 
@@ -168,7 +172,7 @@ def _keys(person: Person) -> set[str]:
 
 
 def _updated(old: Person, new: Person) -> Person:
-    """A number keeps the leading zeros that a spreadsheet has since dropped, and gains those that it lacked."""
+    """A known student with a new roster's details. A number keeps any leading zeros that a spreadsheet has dropped."""
 
     def merged(before: dict[str, str], now: dict[str, str]) -> dict[str, str]:
         lost = {name for name, value in now.items() if value and before.get(name, "").lstrip("0") == value}

@@ -31,7 +31,7 @@ def join_spellings(db: Gradebook) -> tuple[list[str], list[str]]:
                 " does not count out of submitted/."
             )
             continue
-        kept = filed[-1]  # lower case, which is what a hub uses, sorts last
+        kept = filed[-1]  # A hub uses lower case, and that sorts last.
         with db.transaction():  # The files move first. If the commit is never reached, the next run does the rest.
             for other in same:
                 if other != kept:

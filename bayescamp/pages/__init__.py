@@ -1,7 +1,6 @@
 """Self-contained HTML pages. Everything that a student wrote is escaped, and no page runs a script."""
 
 from functools import cache
-from typing import Any
 
 import jinja2
 from markupsafe import Markup

@@ -19,7 +19,7 @@ import time
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
-import numpy as np
+import numpy.random
 import psutil
 
 from bayescamp.grading.confinement import confine
@@ -101,7 +101,7 @@ def _settle_in(workspace: Path) -> Path:
     os.environ.update(HOME=str(workspace), TMPDIR=str(workspace))
     sys.path += [str(workspace), ""]  # as in a kernel, an import also looks in the current folder
     random.seed()
-    np.random.seed()
+    numpy.random.seed(random.getrandbits(32))
     return workspace
 
 

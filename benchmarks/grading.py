@@ -27,7 +27,7 @@ from bayescamp.notebook_files import notebook_text
 from bayescamp.term.new_course import create_course
 from course_lib.cells.roles import tagged
 
-LESSON = "01_naive_bayes_by_hand"
+LESSON, LIGHT_LESSON = "03_log_space", "01_naive_bayes_by_hand"
 SIZE = 100
 CORES = os.cpu_count() or 1
 
@@ -39,16 +39,20 @@ class Cost(NamedTuple):
     scores: dict[tuple[str, str], float | None]
 
 
-def make_class(folder: Path, size: int, explore: bool) -> Course:
+def make_class(folder: Path, size: int, name: str = LESSON, explore: bool = True) -> Course:
     course = create_course(folder)
-    lesson = Lesson.read(course, LESSON)
+    lesson = Lesson.read(course, name)
     if not explore:
         lesson.solution.cells = [cell for cell in lesson.solution.cells if not tagged(cell, "explore")]
         lesson.write()
     for number, notebook in enumerate(varied_class(lesson, size)):
         student = f"core{number % CORES}-{number:04}"  # so that a pattern gives each stock process its share
-        files.write(course.submitted / student / LESSON / lesson.path.name, notebook_text(notebook))
+        files.write(course.submitted / student / name / lesson.path.name, notebook_text(notebook))
     return course
+
+
+def lesson_of(course: Course) -> str:
+    return next(course.submitted.glob("*/*")).name
 
 
 def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = False) -> Cost:
@@ -72,21 +76,19 @@ def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = Fals
             job.result()
     seconds, after = time.perf_counter() - start, os.times()
     with Gradebook(f"sqlite:///{course.gradebook_file}", course.id) as gradebook:
-        notebooks = gradebook.notebook_submissions(LESSON, LESSON)
+        notebooks = gradebook.notebook_submissions(lesson_of(course), lesson_of(course))
         scores = {(one.student.id, grade.name): grade.auto_score for one in notebooks for grade in one.grades}
     return Cost(seconds, sum(after[2:4]) - sum(before[2:4]), peak / 1e6, scores)
 
 
 def ours(course: Course, *flags: str, watch_memory: bool = False) -> Cost:
-    return measure(course, [["bayescamp", "grade", LESSON, *flags]], watch_memory=watch_memory)
+    return measure(course, [["bayescamp", "grade", lesson_of(course), *flags]], watch_memory=watch_memory)
 
 
 def stock(course: Course) -> Cost:
     shares = [f"--CourseDirectory.student_id=core{core}-*" for core in range(CORES)]
-    return measure(
-        course,
-        *([["nbgrader", step, LESSON, share] for step in ("autograde", "generate_feedback")] for share in shares),
-    )
+    steps = [["nbgrader", step, lesson_of(course)] for step in ("autograde", "generate_feedback")]
+    return measure(course, *([[*step, share] for step in steps] for share in shares))
 
 
 def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
@@ -104,18 +106,18 @@ def main() -> int:
     print(f"| {SIZE} submissions | Ours | Stock | Ratio | Ratio of CPU time | Bar |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         if "stock" in parts:
-            course = make_class(Path(scratch, "whole"), SIZE, explore=True)
+            course = make_class(Path(scratch, "whole"), SIZE)
             theirs = stock(course)
-            met.append(compare("by default", ours(course), theirs, 25))
-            met.append(compare("with `--all-cells`", ours(course, "--all-cells"), theirs, None))
+            met.append(compare("lesson 03", ours(course), theirs, 70))
+            met.append(compare("lesson 03, with `--all-cells`", ours(course, "--all-cells"), theirs, None))
         if "light" in parts:
-            course = make_class(Path(scratch, "light"), SIZE, explore=False)
-            met.append(compare("`explore` cells removed for both", ours(course), stock(course), 10))
+            course = make_class(Path(scratch, "light"), SIZE, LIGHT_LESSON, explore=False)
+            met.append(compare("lesson 01, `explore` cells removed for both", ours(course), stock(course), 25))
         if "growth" in parts:
             print("\n| Submissions | Seconds | MB, all processes |\n|--:|--:|--:|")
             costs = []
             for size in (SIZE, 10 * SIZE):
-                costs.append(cost := ours(make_class(Path(scratch, str(size)), size, explore=True), watch_memory=True))
+                costs.append(cost := ours(make_class(Path(scratch, str(size)), size), watch_memory=True))
                 print(f"| {size:,} | {cost.seconds:.1f} | {cost.megabytes:.0f} |", flush=True)
             met.append(costs[1].seconds <= 10 * costs[0].seconds and costs[1].megabytes <= 1.15 * costs[0].megabytes)
     return int(not all(met))

@@ -9,7 +9,7 @@ from functools import cache
 from course_lib.datasets._dataset import Dataset
 from course_lib.datasets._divided import SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("mhjabreel/CharCnn_Keras", "555590db4219b1243abb1918effd6a7425a2d75f", "data/ag_news_csv")
 TEST = Downloaded(
@@ -19,7 +19,7 @@ TEST = Downloaded(
 TRAIN = Downloaded("ag-news/train.csv", f"{ADDRESS}/train.csv", "b1a00f826fdfbd249f79597b59e1dc12", algorithm="md5")
 LABELS = {"1": "World", "2": "Sports", "3": "Business", "4": "Sci/Tech"}
 
-FULL = Statement(
+FULL = DataStatement(
     title="AG News",
     source="English news items gathered by Antonio Gulli's news search engine, on four topics, in the official parts: "
     "120,000 for training and 7,600 for testing. Each is a headline and, on the next line, a short description.",

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from course_lib.datasets._divided import SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 
 class Book(NamedTuple):
@@ -86,7 +86,7 @@ BOOKS = {
 ENDING = re.compile(r"^(FOOTNOTES:|End of .*Project Gutenberg|\*\*\* ?END OF)", re.MULTILINE)
 WORDS = 200
 
-STATEMENT = Statement(
+STATEMENT = DataStatement(
     title="passages by Austen, Doyle and Voltaire",
     source="Six books from Project Gutenberg, cut into passages of 200 words. Training: Pride and Prejudice, The "
     "Adventures of Sherlock Holmes, and Candide. Test: Persuasion, The Hound of the Baskervilles, and Letters on "

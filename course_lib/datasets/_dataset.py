@@ -7,7 +7,7 @@ from numbers import Integral
 from typing import Generic, TypeVar
 
 from course_lib.datasets import _splits
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 Label = TypeVar("Label", bound=str | tuple[str, ...])
 
@@ -30,7 +30,7 @@ class Dataset(Generic[Label]):
         labels: Iterable[Label],
         *,
         name: str = "unnamed",
-        statement: Statement | None = None,
+        statement: DataStatement | None = None,
     ) -> None:
         if isinstance(texts, str) or isinstance(labels, str):
             raise TypeError("Give the texts and the labels as two lists, not as a single string.")

@@ -7,7 +7,7 @@ from functools import cache
 
 from course_lib.datasets._divided import SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("Emily-zero/HierHash", "1130881419b0af55eff064a3fc8d0ccde3d4d8db", "data/dbpedia")
 FILES = {
@@ -36,7 +36,7 @@ Race VolleyballPlayer Artist Database Station FootballLeagueSeason Coach Comic S
 RaceTrack SportsEvent Actor
 """
 
-NINE = Statement(
+NINE = DataStatement(
     title="DBpedia abstracts, 9 classes",
     source="A sample of the DBPedia Classes extract: the openings of English Wikipedia articles, about 100 words each. "
     "The training and test parts are the validation and test files of the project that made the sample.",

@@ -4,13 +4,15 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 
 from course_lib.datasets._dataset import Dataset, Label
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 
 class _Grouped(Dataset[Label]):
     """Each row belongs to a named group, and stays in it through `sample` and `without_repeats`."""
 
-    def __init__(self, groups: Mapping[str, Iterable[tuple[str, Label]]], *, name: str, statement: Statement | None):
+    def __init__(
+        self, groups: Mapping[str, Iterable[tuple[str, Label]]], *, name: str, statement: DataStatement | None
+    ):
         texts, labels, self._groups = [], [], []
         for group, rows in groups.items():
             for text, label in rows:

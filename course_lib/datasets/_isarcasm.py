@@ -5,7 +5,7 @@ import io
 
 from course_lib.datasets._divided import SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 REPOSITORY = "iabufarha/iSarcasmEval", "dfc708b53bde1bb571abfb5692f63231c2232195"
 TRAIN = Downloaded(
@@ -20,7 +20,7 @@ TEST = Downloaded(
 )
 LABELS = {"0": "not sarcastic", "1": "sarcastic"}
 
-STATEMENT = Statement(
+STATEMENT = DataStatement(
     title="iSarcasmEval",
     source="English tweets, in the published parts: 3,467 to train on (an empty one is left out) and 1,400 to test.",
     labelled_by="Each tweet's own writer, so a label records what was meant, not how it reads.",

@@ -9,7 +9,7 @@ from course_lib.datasets._dataset import Dataset
 from course_lib.datasets._divided import FoldedDataset
 from course_lib.datasets._downloaded import Downloaded, nltk
 from course_lib.datasets._movie_reviews import ROTTEN_TOMATOES
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 LABELS = {"neg": "negative", "pos": "positive"}
 SNIPPETS = {
@@ -30,7 +30,7 @@ REVIEWS = Downloaded(
     "a41211ae685019137410268134db6a1a14428c89b671eb83056151a878539008",
 )
 
-SENTENCE_POLARITY = Statement(
+SENTENCE_POLARITY = DataStatement(
     title="the sentence polarity set",
     source="10,662 snippets of about one sentence, from film critics' reviews quoted on Rotten Tomatoes. Half are "
     "positive. There is no published split.",
@@ -41,7 +41,7 @@ SENTENCE_POLARITY = Statement(
     "of the Stanford Sentiment Treebank's test sentences, so never train on one and test on another.",
     citation=ROTTEN_TOMATOES.citation,
 )
-MOVIE_REVIEWS = Statement(
+MOVIE_REVIEWS = DataStatement(
     title="movie reviews, polarity set 2.0",
     source="2,000 long English film reviews, half of them positive. `.folds` holds its authors' ten folds.",
     labelled_by="The reviewers, through their own ratings, which were extracted automatically.",

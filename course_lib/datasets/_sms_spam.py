@@ -5,7 +5,7 @@ import re
 
 from course_lib.datasets._dataset import Dataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 FILE = Downloaded(
     "sms-spam/SMSSpamCollection",
@@ -14,7 +14,7 @@ FILE = Downloaded(
     member="smsspamcollection/SMSSpamCollection",
 )
 
-STATEMENT = Statement(
+STATEMENT = DataStatement(
     title="the SMS Spam Collection",
     source='5,574 English text messages, of which 747 are spam and the rest "ham", merged from several collections.',
     labelled_by="The collectors. Much of the spam was reported on a British forum, and much of the ham was given by "

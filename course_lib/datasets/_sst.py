@@ -7,7 +7,7 @@ from functools import cache
 
 from course_lib.datasets._divided import SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("neubig/nn4nlp-code", "970d91a51664b3d91a9822b61cd76abea20218cb", "data")
 SENTENCES = {
@@ -26,7 +26,7 @@ TREES = Downloaded(
 LABELS = {"0": "very negative", "1": "negative", "2": "neutral", "3": "positive", "4": "very positive"}
 ESCAPES = {"-LRB-": "(", "-RRB-": ")", "\\/": "/", "\\*": "*", "\xa0": " "}
 
-SST5 = Statement(
+SST5 = DataStatement(
     title="the Stanford Sentiment Treebank, five classes",
     source="11,855 English sentences from film critics' reviews on Rotten Tomatoes, in the published training, "
     "development and test parts.",

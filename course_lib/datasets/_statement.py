@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True, repr=False)
-class Statement:
+class DataStatement:
     """Where a set came from, who labelled it, its terms, its known flaws and whom to cite."""
 
     title: str

@@ -4,7 +4,7 @@ from functools import cache
 
 from course_lib.datasets._dataset import Dataset
 from course_lib.datasets._downloaded import Downloaded, nltk
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 LANGUAGES = {
     "Afrikaans": ("afr", "017274639c2163f7c4425368f3e52f55ee89140198116f569ab5d826469d10ce"),
@@ -34,7 +34,7 @@ FILES = {
 }
 SHORTEST = 40  # characters; shorter lines are mostly headings, such as "Article 3"
 
-STATEMENT = Statement(
+STATEMENT = DataStatement(
     title="the Universal Declaration of Human Rights",
     source="About 60 paragraphs in each of 20 European languages, from the UDHR in Unicode project by way of NLTK. "
     "Norwegian is Bokmål. Lines of under 40 characters, mostly headings, are left out.",

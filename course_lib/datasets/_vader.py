@@ -5,7 +5,7 @@ from functools import cache
 
 from course_lib._lexicon_files import RatedEntry, vader_entries
 from course_lib.datasets._installed import Installed
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 
 FILE = Installed(
     package="vaderSentiment",
@@ -14,7 +14,7 @@ FILE = Installed(
     checksum="1ec9c6e9ee19aade328f8beb393a6afa71a5bb3acf7d3cc22d4ef568df374bf5",
 )
 
-STATEMENT = Statement(
+STATEMENT = DataStatement(
     title="the VADER lexicon",
     source="7,506 English words, slang terms and emoticons, chosen with social media in mind.",
     labelled_by="Screened crowd workers. Each entry has ten ratings, from -4 (most negative) to 4 (most positive), "
@@ -37,7 +37,7 @@ class RatedLexicon(Mapping[str, float]):
     (3.1, 10)
     """
 
-    def __init__(self, entries: Iterable[RatedEntry], *, name: str, statement: Statement) -> None:
+    def __init__(self, entries: Iterable[RatedEntry], *, name: str, statement: DataStatement) -> None:
         self._valences: dict[str, float] = {}
         self.ratings: dict[str, tuple[int, ...]] = {}
         for word, valence, ratings in entries:

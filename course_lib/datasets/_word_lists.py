@@ -2,7 +2,7 @@
 
 from course_lib.checking import supplied
 from course_lib.datasets._downloaded import Downloaded, github, nltk
-from course_lib.datasets._statement import Statement
+from course_lib.datasets._statement import DataStatement
 from course_lib.lexicons import Lexicon, read_mpqa, read_opinion_lexicon
 
 OPINION_FILES = {
@@ -23,7 +23,7 @@ MPQA_FILE = Downloaded(
     "0703a3e4f535aefd899ea23be5e04785b8b4f29b88956d2c9ecf451b54d3f473",
 )
 
-OPINION = Statement(
+OPINION = DataStatement(
     title="the Opinion Lexicon",
     source="About 6,800 positive and negative English words, gathered for mining customers' reviews.",
     labelled_by="Its authors, Hu and Liu.",
@@ -32,7 +32,7 @@ OPINION = Statement(
     '"enviously" and "enviousness" are in both lists. Misspellings are deliberate. Includes profanity.',
     citation='Hu and Liu (2004), "Mining and Summarizing Customer Reviews", KDD.',
 )
-MPQA = Statement(
+MPQA = DataStatement(
     title="the MPQA subjectivity lexicon",
     source="6,886 English words that can express an opinion, marked positive, negative, neutral or both.",
     labelled_by="Its authors. Some words come from lists that people built, and some were found automatically.",
@@ -47,7 +47,7 @@ MPQA = Statement(
 class PublishedLexicon(Lexicon):
     """A `Lexicon` with a name and a data statement."""
 
-    def __init__(self, lexicon: Lexicon, *, name: str, statement: Statement) -> None:
+    def __init__(self, lexicon: Lexicon, *, name: str, statement: DataStatement) -> None:
         super().__init__(lexicon)
         self.name = name
         self.statement = statement

@@ -1,6 +1,6 @@
 """Learning management systems: a module for each, with its roster, its download's names and its grade import.
 
-To add one, write its module here and put its name into `NAMES`. The module has:
+To add one, write its module here and put its name into `NAMES`. With the types in `shapes`, it provides:
 
 - `NAME`, which is its own name and the `--format` of its export;
 - `is_roster(header)` and `person(cells)`, which read its list of students;

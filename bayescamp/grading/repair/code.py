@@ -31,7 +31,7 @@ class Step:
 
 
 class Code:
-    """All the code in a notebook, in its order. A cell of the lesson that was deleted or edited is there again."""
+    """All the code in a notebook, in its order, with the lesson's own code cells put back where the student lost one."""
 
     def __init__(self, pieces: list[Piece], plan: Plan, files: Collection[str]) -> None:
         self.plan, self.own_modules = plan, {re.split(r"[/.]", name)[0] for name in files}
@@ -87,7 +87,7 @@ class Code:
             if stands_at(step.piece, place):
                 return True
             if step.piece.place in self.plan.asked and step.statement.kind == "data" and not self.plan.specs:
-                return False  # it is that other answer's working
+                return False  # A variable in another answer's cell is a step towards that answer, whatever its name.
             return not step.is_given and not any(stands_at(step.piece, other) for other in rivals)
 
         return [step for step in self.binders_of(name) if not step.is_blank and is_meant(step)]
@@ -95,8 +95,7 @@ class Code:
     def definitions(self, place: int) -> dict[str, Step]:
         """The definition that counts, for each of the answer's names that has one.
 
-        One that Python can read comes first, then one in a code cell, then one that stands where the answer belongs
-        or with its check. Of equals it is the last, as a run from the top would leave it.
+        Definitions are ranked by the tests that `rank` lists, of which the first matters most.
         """
         spec = self.plan.spec_at(place)
 
@@ -106,7 +105,14 @@ class Code:
             is_half = one.is_open and one.text.startswith("def ") and not re.search(r"\b(return|yield)\b", one.text)
             fits = one.kind != "broken" and (not is_value or step.piece.place == place)
             is_in_place = stands_at(step.piece, place) or bool(spec and f'check("{spec.name}")' in step.piece.source)
-            return fits, step.is_live, is_in_place, not is_value, not is_half, step.order
+            return (
+                fits,  # Python can read it, and it is not a result that a scratch cell stored under the function's name
+                step.is_live,  # it is in a code cell
+                is_in_place,  # it stands where the answer belongs, or with its check
+                not is_value,  # it is a function, where one is asked for
+                not is_half,  # it is not a `def` that breaks off before any `return`
+                step.order,  # of equals the last, as a run from the top would leave it
+            )
 
         found = {name: self.candidates(place, name) for name in sorted(self.plan.asked[place])}
         return {name: max(steps, key=rank) for name, steps in found.items() if steps}

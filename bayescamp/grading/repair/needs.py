@@ -19,28 +19,28 @@ class Program:
 
     steps: list[Step]
     callables: frozenset[str]  # names that must keep their function or module, whatever is assigned to them
-    may_differ: bool  # a run from the top could give it something that the text does not show
+    may_differ: bool  # a statement that was left out, such as `exec(…)`, could change the answer in a run from the top
 
 
 def program_for(code: Code, place: int | None, test_place: int, asserts: str) -> Program:
     """What must run before the test at `test_place`: the answer at `place`, and whatever it or the `asserts` read."""
     chosen, asked = ({}, frozenset()) if place is None else (code.definitions(place), code.plan.asked[place])
-    roots = [*chosen.values(), *([] if place is None else _in_lieu(code, place, set(chosen)))]
+    roots = [*chosen.values(), *([] if place is None else _last_resorts(code, place, set(chosen)))]
     end = max((code.ends[step.piece] for step in roots), default=0)
-    search = _Search(code, check=next((step.order for step in code.steps[end:] if step.piece.place == test_place), end))
+    search = _Search(code, next((step.order for step in code.steps[end:] if step.piece.place == test_place), end))
     for name, step in chosen.items():
-        roots += search.sequels(name, step, place or 0)
+        roots += search.later_changes(name, step, place or 0)
     for one in statements(asserts):
-        reader = Step(one, Piece("code", asserts), search.check, is_live=True, is_given=True, is_blank=False)
-        roots += search.all_givers((one.reads | one.reads_later) - asked, reader, search.check)
+        reader = Step(one, Piece("code", asserts), search.test_position, is_live=True, is_given=True, is_blank=False)
+        roots += search.all_givers((one.reads | one.reads_later) - asked, reader, search.test_position)
     steps = search.in_order(roots)
     cells, taken = {step.piece for step in chosen.values()}, set(steps)
     left_out = [step.statement for step in code.steps if step.piece in cells and step not in taken]
     may_matter = any(one.changes or one.calls - _ONLY_LOOKS - asked for one in left_out if one.kind != "function")
-    return Program(steps, frozenset(search.callables), may_matter or search.unhides)
+    return Program(steps, frozenset(search.callables), may_matter or search.uses_hidden_builtin)
 
 
-def _in_lieu(code: Code, place: int, defined: set[str]) -> list[Step]:
+def _last_resorts(code: Code, place: int, defined: set[str]) -> list[Step]:
     """For the names with no definition in sight: the answer's own cell as it stands, and the student's own modules."""
     lacking = code.plan.asked[place] - defined
     own = [step for step in code.steps if step.piece.place == place and (not defined or step.statement.binds & lacking)]
@@ -60,16 +60,20 @@ def _importing(star: Step, name: str) -> Step:
 class _Search:
     """Follows the names that some statements read back to the statements that give them their values."""
 
-    def __init__(self, code: Code, check: int) -> None:
-        self.code, self.check = code, check
+    def __init__(self, code: Code, test_position: int) -> None:
+        self.code, self.test_position = code, test_position
         self.callables: set[str] = set()
-        self.unhides = False  # whether a built-in is used although the notebook hides it
+        self.uses_hidden_builtin = False  # as when the answer calls `sum`, and another cell has `sum = 0`
 
-    def sequels(self, name: str, definition: Step, place: int) -> list[Step]:
-        """What goes on to work on one of the answer's names before its test."""
-        spec, found = self.code.plan.spec_at(place), self.changers(name, definition, self.check)
-        later = [one for one in self.code.binders_of(name) if definition.order < one.order < self.check and one.is_live]
-        if not spec:  # the lesson itself may, in a plain notebook
+    def later_changes(self, name: str, definition: Step, place: int) -> list[Step]:
+        """The statements between a definition and its test that change it, as `counts["a"] += 1` does."""
+        spec, found = self.code.plan.spec_at(place), self.changers(name, definition, self.test_position)
+        later = [
+            one
+            for one in self.code.binders_of(name)
+            if definition.order < one.order < self.test_position and one.is_live
+        ]
+        if not spec:  # In a plain nbgrader notebook, the lesson's own cells may assign to the name again.
             found += [one for one in later if one.is_given and not one.is_blank]
         if not spec or spec.is_callable:  # as in `sigmoid = np.vectorize(sigmoid)`
             self.callables |= {name} if definition.statement.kind == "function" else set()
@@ -77,7 +81,7 @@ class _Search:
         return found
 
     def in_order(self, roots: list[Step]) -> list[Step]:
-        """The roots and all that they need, in the notebook's order, but for what is needed before its turn."""
+        """The roots and all that they need, in the notebook's order. An import below its use is moved up before it."""
         needs: dict[Step | None, list[Step]] = defaultdict(list)
         # Each entry is a statement, and the one that calls what it defines; None for the test.
         todo: list[tuple[Step, Step | None]] = [(root, None) for root in roots]
@@ -90,21 +94,21 @@ class _Search:
             if step not in needs:
                 needs[step] = self.all_givers(step.statement.reads, step, step.order)
                 todo += [(giver, user) for giver in needs[step] for user in (step, None)]
-            at = self.check if caller is None else caller.order
+            at = self.test_position if caller is None else caller.order
             at = at if step.order < at else self.code.ends[step.piece]
             givers = self.all_givers(step.statement.reads_later, step, at)
             needs[caller] += givers
             todo += [(giver, caller) for giver in givers]
         placed: dict[Step, None] = {}
 
-        def place(step: Step) -> None:
+        def visit(step: Step) -> None:
             if (first := needs.pop(step, None)) is not None:
                 for giver in sorted(first, key=lambda giver: giver.order):
-                    place(giver)
+                    visit(giver)
                 placed[step] = None
 
         for step in sorted(filter(None, needs), key=lambda step: (not step.is_blank, step.order)):
-            place(step)
+            visit(step)
         return list(placed)
 
     def all_givers(self, names: Iterable[str], reader: Step, at: int) -> list[Step]:
@@ -123,7 +127,7 @@ class _Search:
         stars = [step for step in self.code.binders_of("*") if step.is_live or step.piece is reader.piece]
         is_builtin = hasattr(builtins, name)
         if is_builtin:  # only the reader's own cell, or the lesson, can mean to replace it
-            self.unhides |= any(step.order < at and step.is_live for step in binders + stars)
+            self.uses_hidden_builtin |= any(step.order < at and step.is_live for step in binders + stars)
             binders = [step for step in binders if step.order < at and (step.piece is reader.piece or step.is_given)]
         if any(step.piece is reader.piece and step.order < at for step in binders):  # scratch code may reuse the name
             binders = [step for step in binders if step.piece is reader.piece or not _is_scratch_value(step)]

@@ -1,4 +1,4 @@
-"""The late penalty. After the grace period, each day begun costs a percentage of the points that were earned."""
+"""The late penalty: past the grace period, each day begun since the deadline costs a share of the points earned."""
 
 import math
 from dataclasses import dataclass

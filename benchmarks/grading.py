@@ -28,6 +28,8 @@ from bayescamp.term.new_course import create_course
 from course_lib.cells.roles import tagged
 
 LESSON, LIGHT_LESSON = "03_log_space", "01_naive_bayes_by_hand"
+# Some spare right answers to these take minutes in the lesson's experiments, which would make stock look slower.
+SLOW_ON_A_CORPUS = ("log_score", "train_naive_bayes")
 SIZE = 100
 CORES = os.cpu_count() or 1
 
@@ -42,6 +44,9 @@ class Cost(NamedTuple):
 def make_class(folder: Path, size: int, name: str = LESSON, explore: bool = True) -> Course:
     course = create_course(folder)
     lesson = Lesson.read(course, name)
+    for exercise in lesson.exercises:
+        if exercise.name in SLOW_ON_A_CORPUS:
+            exercise.right_answers.clear()
     if not explore:
         lesson.solution.cells = [cell for cell in lesson.solution.cells if not tagged(cell, "explore")]
         lesson.write()

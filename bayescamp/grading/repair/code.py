@@ -31,7 +31,7 @@ class Step:
 
 
 class Code:
-    """All the code in a notebook, in its order, with the lesson's own code cells put back where the student lost one."""
+    """All the code in a notebook, in its order, with any of the lesson's code cells that were lost put back."""
 
     def __init__(self, pieces: list[Piece], plan: Plan, files: Collection[str]) -> None:
         self.plan, self.own_modules = plan, {re.split(r"[/.]", name)[0] for name in files}

@@ -18,9 +18,32 @@ BOOKKEEPING = ("timestamp.txt", "submission_secret.txt")  # nbgrader's own files
 _SQLITE, _STAGING = "sqlite:///", ".collecting-"
 
 
-@dataclass(frozen=True)
+@dataclass(unsafe_hash=True)  # Two courses are equal if their roots are, and a course's root is never changed.
 class Course:
     root: Path
+
+    def __post_init__(self) -> None:
+        self.config_file = self.root / CONFIG
+
+        # What the instructor writes, and what is built from it. These hold a folder or a file for each lesson.
+        self.solutions = self.root / "solutions"
+        self.declarations = self.root / "autograde_tests"
+        self.handouts = self.root / "notebooks"
+        self.reports = self.root / "reports"
+
+        # Students' work. As in nbgrader, each of these holds STUDENT/LESSON/.
+        self.submitted = self.root / "submitted"
+        self.attempts = self.root / "attempts"
+        self.autograded = self.root / "autograded"
+        self.feedback = self.root / "feedback"
+
+        # What the commands keep for themselves.
+        self.seed_file = self.declarations / "seed.txt"
+        self.backups = self.root / "backups"
+        self.lock_file = self.root / ".bayescamp.lock"
+        self.build_record = self.root / ".bayescamp-built.json"
+        self.gitignore = self.root / ".gitignore"
+        self.demo_note = self.root / "DEMO.txt"  # Only a course that `bayescamp demo` made has this file.
 
     @classmethod
     def find(cls, folder: Path) -> "Course":
@@ -39,65 +62,6 @@ class Course:
         """The course that comes with the package: package data in a wheel, the repository in a checkout."""
         package = Path(__file__).resolve().parent
         return cls(package / "stock" if (package / "stock").is_dir() else package.parent)
-
-    # What the instructor writes, and what is built from it. These hold a folder or a file for each lesson.
-
-    @property
-    def solutions(self) -> Path:
-        return self.root / "solutions"
-
-    @property
-    def declarations(self) -> Path:
-        return self.root / "autograde_tests"
-
-    @property
-    def handouts(self) -> Path:
-        return self.root / "notebooks"
-
-    @property
-    def reports(self) -> Path:
-        return self.root / "reports"
-
-    # Students' work. As in nbgrader, each of these holds STUDENT/LESSON/.
-
-    @property
-    def submitted(self) -> Path:
-        return self.root / "submitted"
-
-    @property
-    def attempts(self) -> Path:
-        return self.root / "attempts"
-
-    @property
-    def autograded(self) -> Path:
-        return self.root / "autograded"
-
-    @property
-    def feedback(self) -> Path:
-        return self.root / "feedback"
-
-    # What the commands keep for themselves.
-
-    @property
-    def backups(self) -> Path:
-        return self.root / "backups"
-
-    @property
-    def lock_file(self) -> Path:
-        return self.root / ".bayescamp.lock"
-
-    @property
-    def build_record(self) -> Path:
-        return self.root / ".bayescamp-built.json"
-
-    @property
-    def gitignore(self) -> Path:
-        return self.root / ".gitignore"
-
-    @property
-    def demo_note(self) -> Path:
-        """Only a course that `bayescamp demo` made has this file."""
-        return self.root / "DEMO.txt"
 
     # The lessons, and the files of each.
 
@@ -145,10 +109,6 @@ class Course:
         return {folder.parent.name: folder for folder in found if folder.is_dir()}
 
     @property
-    def seed_file(self) -> Path:
-        return self.declarations / "seed.txt"
-
-    @property
     def seed(self) -> str:
         seed = self.seed_file.read_text(encoding="utf-8-sig").strip() if self.seed_file.is_file() else ""
         if not seed:
@@ -174,10 +134,6 @@ class Course:
         return [part / student for part in (self.submitted, self.attempts, self.autograded, self.feedback)]
 
     # The settings, and the gradebook that they name.
-
-    @property
-    def config_file(self) -> Path:
-        return self.root / CONFIG
 
     @cached_property
     def config(self) -> "Config":

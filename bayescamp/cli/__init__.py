@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from bayescamp.cli import authoring, collect, due, export, grade, learning, mark
+from bayescamp.cli import authoring, collect, due, export, grade, mark
 from bayescamp.cli.common import complain
 from bayescamp.errors import CourseError
 
@@ -47,7 +47,7 @@ def _options(
 
 # In the order of a term.
 app.command()(grade.demo)
-app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(learning.lab)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(authoring.lab)
 app.command()(authoring.init)
 app.command()(authoring.build)
 app.command()(authoring.release)

@@ -1,7 +1,10 @@
-"""Commands that make and change a course."""
+"""Commands that make a course, build its lessons, and open them."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import quote
 
 import typer
 
@@ -15,7 +18,7 @@ def build(
     execute: Annotated[
         bool, typer.Option("--execute", help="Also run the solutions, and store their outputs.")
     ] = False,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Prove each exercise, and make notebooks/ from solutions/.
 
@@ -23,13 +26,13 @@ def build(
     """
     from bayescamp.term.building import build_lessons
 
-    build_lessons(Course.find(folder), lessons or [], say, check, execute)
+    build_lessons(course, lessons or [], say, check, execute)
 
 
 def release(
     out: Annotated[Path, typer.Option(metavar="ZIP", help="Where to write.")],
     lessons: Annotated[list[str] | None, typer.Argument(metavar="[LESSON]...", help="By default, all.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Build the lessons, and make the students' bundle: blank notebooks, the library with its checks, instructions.
 
@@ -37,7 +40,7 @@ def release(
     """
     from bayescamp.term.building import release_lessons
 
-    names = release_lessons(Course.find(folder), lessons or [], out, say)
+    names = release_lessons(course, lessons or [], out, say)
     console.print(f"Wrote {out}, with {', '.join(names)}. Students unzip it and follow its README.md.")
 
 
@@ -60,3 +63,30 @@ def init(
         enrol(course, listed)
         console.print(f"Its roster has {count(len(listed.people), 'student')}.")
     console.print("Hand out the folders in notebooks/. Keep solutions/ and autograde_tests/ to yourself.")
+
+
+def lab(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where your work is kept.")] = Path("work"),
+    source: Annotated[Path | None, typer.Option("--course", metavar="DIR", help="Take the lessons from here.")] = None,
+) -> None:
+    """Copy the lessons to a work folder, never over your work, and open JupyterLab on the first.
+
+    Options after DIR go to JupyterLab.
+
+    Example: bayescamp lab my-work --no-browser --port 8890
+    """
+    from jupyterlab.labapp import LabApp
+
+    from bayescamp.authoring.workspace import fill_workspace, nearest_course
+
+    options = list(context.args)
+    if str(folder).startswith("-"):
+        folder, options = Path("work"), [str(folder), *options]
+    first = fill_workspace(Course.find(source) if source else nearest_course(), folder)
+    console.print(f"Your notebooks are in {folder}. Press Ctrl-C twice here to stop JupyterLab.")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # as in most containers
+        options.append("--allow-root")
+    os.chdir(folder)
+    sys.argv = ["jupyter-lab"]
+    LabApp.launch_instance([f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}", *options])

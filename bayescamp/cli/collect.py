@@ -8,7 +8,6 @@ import typer
 
 from bayescamp import files
 from bayescamp.cli.common import HERE, CourseOption, LessonArgument, complain, console, printable, say
-from bayescamp.course import Course
 from bayescamp.term.listing import count, some
 
 _MOST_UNFILED, _MOST_ALIKE = 30, 5
@@ -21,7 +20,7 @@ _HOW_FILED = {
 
 def roster(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="CSV or .xlsx: your own, or an LMS's gradebook.")],
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Add students and update their details. Nobody is ever deleted.
 
@@ -29,7 +28,7 @@ def roster(
     """
     from bayescamp.term.roster.enrolling import enrol, read_roster
 
-    course, listed = Course.find(folder), read_roster(file)
+    listed = read_roster(file)
     added, gone = enrol(course, listed)
     console.print(f"{count(len(listed.people), 'student')} listed, {len(added)} new{': ' * bool(added)}{some(added)}.")
     if gone:
@@ -45,7 +44,7 @@ def collect(
     zone: Annotated[
         str | None, typer.Option("--timezone", metavar="ZONE", help="Of these times; by default, the course's.")
     ] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """File a download under submitted/STUDENT/LESSON/. The latest attempt counts, and the others are kept.
 
@@ -55,7 +54,6 @@ def collect(
     """
     from bayescamp.term.collecting import collector
 
-    course = Course.find(folder)
     lesson = course.lesson(lesson)
     done = collector.collect(course, lesson, source, times, zone)
     filed = len(done.filed["new"]) + len(done.filed["replaced"])

@@ -2,14 +2,21 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich.console import Console
 
-CourseOption = Annotated[Path, typer.Option("--course", metavar="DIR", help="The course folder.")]
+from bayescamp.course import Course
+
+
+def _course_at(folder: str) -> Course:
+    return Course.find(Path(folder))
+
+
+CourseOption = Annotated[Course, typer.Option("--course", parser=_course_at, metavar="DIR", help="The course folder.")]
 LessonArgument = Annotated[str, typer.Argument(metavar="LESSON", help="A folder's name, or its number.")]
-HERE = Path(".")
+HERE: Any = "."  # The default of --course. Typer turns it into a `Course`, as it does a folder that is given.
 
 # Names and messages come from users, so nothing in them is taken for markup.
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bayescamp.cli.common import HERE, CourseOption, LessonArgument, say
-from bayescamp.course import Course
 
 WhenArgument = Annotated[
     str | None, typer.Argument(metavar="[WHEN]", help='"2027-03-01 17:00", or a date for its end.')
@@ -21,7 +20,7 @@ def due(
     ] = None,
     grace: Annotated[str | None, typer.Option(metavar="TIME", help="Lateness that is free: 15m, 2h or 1d.")] = None,
     zone: Annotated[str | None, typer.Option("--timezone", metavar="ZONE", help="The whole course's zone.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Set or show a lesson's deadline and late policy. What you leave out stays as it is.
 
@@ -30,7 +29,6 @@ def due(
     from bayescamp.term.deadlines.due_dates import set_deadline
     from bayescamp.times import show_time
 
-    course = Course.find(folder)
     lesson = course.lesson(lesson)
     deadline, local, summaries = set_deadline(course, lesson, when, percent, grace, zone)
     if deadline.due is None:
@@ -49,7 +47,7 @@ def extend(
     student: Annotated[str, typer.Argument(metavar="STUDENT", help="The student's id.")],
     when: WhenArgument = None,
     days: Annotated[float | None, typer.Option(metavar="N", help="Days after the deadline; 0 withdraws it.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Give a student a later deadline, before or after they hand in. It replaces any earlier extension.
 
@@ -58,7 +56,6 @@ def extend(
     from bayescamp.term.deadlines import due_dates
     from bayescamp.times import show_time
 
-    course = Course.find(folder)
     lesson = course.lesson(lesson)
     student, until = due_dates.extend(course, lesson, student, when, days)
     say(f"{student} has {'no extension, and so ' * (days == 0)}until {show_time(until)} for {lesson}.")

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bayescamp.cli.common import HERE, CourseOption, LessonArgument, console, printable, say
-from bayescamp.course import Course
 from bayescamp.lms import FORMATS
 from bayescamp.term.listing import count, some
 
@@ -20,7 +19,7 @@ def export(
     partial: Annotated[bool, typer.Option("--partial", help="Export to an LMS before grading is finished.")] = False,
     column: Annotated[str | None, typer.Option(metavar="TITLE", help="The LMS's column for one lesson.")] = None,
     worksheet: Annotated[Path | None, typer.Option(metavar="FILE", help="Moodle's, freshly downloaded.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Write the grades: as a table with each status and reason, or as an LMS imports them.
 
@@ -28,7 +27,6 @@ def export(
     """
     from bayescamp.term.exports.grade_table import export_grades
 
-    course = Course.find(folder)
     names = list(dict.fromkeys(map(course.lesson, lessons or [])))
     say(*export_grades(course, names, form.lower(), out, partial, column, worksheet), f"Wrote {out}.")
 
@@ -36,7 +34,7 @@ def export(
 def return_feedback(
     lesson: LessonArgument,
     out: Annotated[Path, typer.Option(metavar="ZIP", help="Where to write.")],
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Zip up-to-date feedback, under the names that the LMS gave the submissions.
 
@@ -44,7 +42,6 @@ def return_feedback(
     """
     from bayescamp.term.exports import returning
 
-    course = Course.find(folder)
     returned = returning.return_feedback(course, course.lesson(lesson), out)
     unmarked = sum(one.unmarked for one in returned.summaries)
     console.print(f"Wrote feedback for {count(len(returned.summaries), 'student')} to {out}.")
@@ -61,7 +58,7 @@ def return_feedback(
 def report(
     lesson: LessonArgument,
     out: Annotated[Path | None, typer.Option(metavar="FILE", help="By default, reports/LESSON.html.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Write one page on the class: what to teach again, and who needs attention.
 
@@ -71,6 +68,5 @@ def report(
     """
     from bayescamp.term.exports.class_report import write_report
 
-    course = Course.find(folder)
     path = write_report(course, course.lesson(lesson), out)
     say(f"Open the report on the class: {path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path}")

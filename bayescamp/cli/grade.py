@@ -18,7 +18,7 @@ def grade(
     all_cells: Annotated[bool, typer.Option("--all-cells", help="Run the `explore` cells too.")] = False,
     force: Annotated[bool, typer.Option("--force", help="Also run submissions that have not changed.")] = False,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")] = None,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Grade the notebooks in submitted/STUDENT/LESSON/, and write feedback.
 
@@ -28,7 +28,6 @@ def grade(
     """
     from bayescamp.grading.executors import cluster, local_pool
 
-    course = Course.find(folder)
     names = list(dict.fromkeys(course.lesson(name) for name in lessons))
     try:
         with cluster(scheduler) if scheduler else local_pool(jobs) as workers:
@@ -58,9 +57,9 @@ def demo(folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or em
 
     course = demo_course(folder)
     lessons = course.lessons[:LESSONS]
-    grade(lessons, folder=course.root)
+    grade(lessons, course=course)
     console.print("\nOpen the feedback that names each mistake:")
     for lesson in lessons:
         console.print(f"  {Course(folder).feedback_page('sample-mistakes', lesson)}")
     console.print()
-    report(lessons[-1], folder=course.root)
+    report(lessons[-1], course=course)

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from bayescamp.cli.common import HERE, CourseOption, LessonArgument, console, printable, say
-from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.term.listing import count
 
@@ -22,7 +21,7 @@ def export_(
     lesson: LessonArgument,
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the sheets.")],
     markers: Annotated[int, typer.Option(metavar="N", min=1, help="Share each question among this many.")] = 1,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Write a sheet for each written question: the scheme on top, names hidden, equal answers in one row.
 
@@ -30,7 +29,6 @@ def export_(
     """
     from bayescamp.term.marking.to_markers import export_sheets
 
-    course = Course.find(folder)
     name = course.lesson(lesson)
     sheets = export_sheets(course, name, out, markers)
     for sheet in sheets:
@@ -46,7 +44,7 @@ def export_(
 def import_(
     paths: Annotated[list[Path], typer.Argument(metavar="FILE_OR_DIR...", help="Sheets, or folders of them.")],
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace marks given since the export.")] = False,
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Record the marks and comments in filled-in sheets (.xlsx or CSV), and rewrite the feedback.
 
@@ -54,7 +52,6 @@ def import_(
     """
     from bayescamp.term.marking.from_markers import import_sheets
 
-    course = Course.find(folder)
     try:
         done = import_sheets(course, paths, overwrite)
     except CourseError as error:  # The message quotes markers' files, which may hold control characters.
@@ -76,7 +73,7 @@ def adjust(
     ] = None,
     excuse: Annotated[bool | None, typer.Option("--excuse/--unexcuse", help="Leave the lesson out for them.")] = None,
     reason: Annotated[str, typer.Option(metavar="TEXT", help="Logged, and shown to the student.")] = "",
-    folder: CourseOption = HERE,
+    course: CourseOption = HERE,
 ) -> None:
     """Change a student's points or excuse them, with a logged reason. Without either, show the log.
 
@@ -88,7 +85,7 @@ def adjust(
     from bayescamp.term.marking import adjustments
     from bayescamp.times import show_time
 
-    course, reason = Course.find(folder), " ".join(printable(reason).split())
+    reason = " ".join(printable(reason).split())
     now, log = adjustments.adjust(course, course.lesson(lesson), student, change, excuse, reason)
     if now:
         standing = now.status if now.score is None else f"{points(now.score)} of {points(now.max_score)}"

@@ -1,6 +1,8 @@
 """An exercise as its author declares it. docs/authoring.md shows it at work."""
 
+import ast
 import inspect
+import textwrap
 import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -8,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
+from types import ModuleType
 from typing import Any, ClassVar
 
 from bayescamp.errors import CourseError
@@ -40,9 +43,17 @@ class Exercise(ABC):
     def problems(self, solution: Namespace, seed: str) -> list[str]:
         """Why the exercise would not mark fairly. `solution` holds the names that the solved notebook defines."""
 
-    @abstractmethod
     def answer_cell(self, function: Function) -> str:
-        """One of the declared mistakes or right answers, as a student's answer cell would hold it."""
+        """One of the declared mistakes or right answers, as a student's answer cell would hold it.
+
+        Unless a kind does otherwise, this is the function under the exercise's name, after whatever it uses from its
+        module, so that the cell runs by itself.
+        """
+        parts: dict[str, str] = {}
+        definition = _definition(self, function, self.name, parts)
+        imports = [part for part in parts.values() if not part.startswith("def ")]
+        helpers = [part for part in parts.values() if part.startswith("def ")]
+        return "\n\n\n".join(filter(None, ["\n".join(imports), *helpers, definition]))
 
     def __post_init__(self) -> None:
         if isinstance(self.points, bool) or not isinstance(self.points, int | float) or not self.points > 0:
@@ -103,3 +114,38 @@ def mistake_name(mistake: Function) -> str:
 def as_data(mistake: Function, results: list[Json]) -> Mistake:
     """A declared mistake as a spec holds it: its name, its docstring as the hint, and what it gives on each case."""
     return Mistake(mistake_name(mistake), " ".join((inspect.getdoc(mistake) or "").split()), results)
+
+
+def _definition(exercise: Exercise, function: Function, name: str, parts: dict[str, str]) -> str:
+    """The function's source under `name`. `parts` gains a statement for each name that it takes from its module."""
+    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    if not isinstance(node, ast.FunctionDef):
+        raise exercise.error("its mistakes and right answers, and their helpers, must be written with `def`")
+    node.name, node.decorator_list = name, []
+    if ast.get_docstring(node) and len(node.body) > 1:
+        del node.body[0]
+    names = [part for part in ast.walk(node) if isinstance(part, ast.Name | ast.arg)]
+    local = {part.arg if isinstance(part, ast.arg) else part.id for part in names if not _is_read(part)}
+    for used in dict.fromkeys(part.id for part in names if isinstance(part, ast.Name)):
+        if used in function.__globals__ and used not in local and used not in parts:
+            parts[used] = ""  # Reserve the name first, since a helper may call itself.
+            parts[used] = _provide(exercise, used, function.__globals__[used], parts)
+    return ast.unparse(node)
+
+
+def _is_read(node: ast.Name | ast.arg) -> bool:
+    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+
+
+def _provide(exercise: Exercise, name: str, value: Any, parts: dict[str, str]) -> str:
+    """The statement that gives `name` its value."""
+    if isinstance(value, Exercise):
+        raise exercise.error(f"a mistake or right answer uses the exercise `{name}`. Write it as a student would")
+    if isinstance(value, ModuleType):
+        return f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
+    module = getattr(value, "__module__", None) or ""
+    if inspect.isfunction(value) and module.startswith("autograde_tests"):
+        return _definition(exercise, value, name, parts)
+    if callable(value) and module:
+        return f"from {module} import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
+    return f"{name} = {value!r}"

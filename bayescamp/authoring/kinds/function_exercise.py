@@ -10,7 +10,6 @@ from random import Random
 
 from bayescamp.authoring.declarations import proof
 from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
-from bayescamp.authoring.declarations.student_source import standalone_source
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument, helper_name
@@ -62,9 +61,6 @@ class FunctionExercise(Exercise):
             *proof.mistakes_are_named(self, [visible, hidden]),
             *_table_earns_nothing(visible, hidden),
         ]
-
-    def answer_cell(self, function: Function) -> str:
-        return standalone_source(self, function)
 
     @cached_property
     def _visible_cases(self) -> list[Case]:

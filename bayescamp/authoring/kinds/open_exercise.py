@@ -6,7 +6,6 @@ from random import Random
 
 from bayescamp.authoring.declarations import proof
 from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
-from bayescamp.authoring.declarations.student_source import standalone_source
 from course_lib.checking.kinds.open_spec import HINTS, Challenge, OpenSpec
 from course_lib.checking.spec import Case, Spec
 
@@ -53,6 +52,3 @@ class OpenExercise(Exercise):
             *proof.right_answers_pass(self, solution, specs),
             *proof.mistakes_are_named(self, specs),
         ]
-
-    def answer_cell(self, function: Function) -> str:
-        return standalone_source(self, function)

@@ -34,7 +34,7 @@ def filled_in(handout: NotebookNode, answers: Mapping[str, str]) -> NotebookNode
 
 def sample_class(lesson: Lesson) -> dict[str, NotebookNode]:
     """Three submissions: all right, every other exercise with its first mistake, and untouched."""
-    handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
+    handout, solved = read_notebook(lesson.handout), solved_cells(lesson)
     slips = {one.name: one.answer_cell(one.mistakes[0]) for one in lesson.exercises[1::2] if one.mistakes}
     return {
         "sample-right": filled_in(handout, solved),
@@ -45,7 +45,7 @@ def sample_class(lesson: Lesson) -> dict[str, NotebookNode]:
 
 def varied_class(lesson: Lesson, size: int, seed: int = 0) -> Iterator[NotebookNode]:
     """Submissions that all differ. Most answers are right, in one way or another; some are mistakes, a few blank."""
-    handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
+    handout, solved = read_notebook(lesson.handout), solved_cells(lesson)
     rng, written = Random(seed), cache(lambda exercise, function: exercise.answer_cell(function))
     for number in range(size):
         answers = dict(solved)

@@ -39,7 +39,7 @@ def demo_course(folder: Path) -> Course:
 
 def _for_the_report(lesson: Lesson) -> list[NotebookNode]:
     """What a report is for: a mistake that several share, a notebook to repair, and a wrong answer with no hint."""
-    handout, solved = read_notebook(lesson.course.handout(lesson.name)), solved_cells(lesson)
+    handout, solved = read_notebook(lesson.handout), solved_cells(lesson)
     exercise = next(exercise for exercise in lesson.exercises if exercise.name == "log_sum_exp")
     slip = solved | {exercise.name: exercise.answer_cell(exercise.mistakes[0])}
     stripped = filled_in(handout, slip)

@@ -31,9 +31,8 @@ def make_bundle(lessons: list[Lesson]) -> bytes:
     """The same bytes for the same built lessons."""
     content = {}
     for lesson in lessons:
-        handout = lesson.course.handout(lesson.name)
-        for name in (Path(handout.name), *lesson.companions):
-            content[f"notebooks/{lesson.name}/{name.as_posix()}"] = (handout.parent / name).read_bytes()
+        for name in (Path(lesson.handout.name), *lesson.companions):
+            content[f"notebooks/{lesson.name}/{name.as_posix()}"] = (lesson.handout.parent / name).read_bytes()
     checks = {lesson.name: content[f"notebooks/{lesson.name}/{FILE_NAME}"] for lesson in lessons if lesson.exercises}
     wheel_name, wheel = library_wheel(checks)
     instructions = resources.files(__name__).joinpath("instructions.md").read_text(encoding="utf-8")

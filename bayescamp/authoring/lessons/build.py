@@ -14,8 +14,7 @@ from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
-from bayescamp.authoring.lessons.student_version import Versions, make_versions
-from bayescamp.authoring.lessons.ungraded import with_course_points
+from bayescamp.authoring.lessons.student_version import Versions, make_versions, with_course_points
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import notebook_text, read_notebook
@@ -43,6 +42,10 @@ class Lesson:
     @property
     def path(self) -> Path:
         return self.course.solution(self.name)
+
+    @cached_property
+    def handout(self) -> Path:
+        return self.course.handout(self.name)
 
     @cached_property
     def versions(self) -> Versions:
@@ -86,18 +89,16 @@ class Lesson:
 
     def _wanted(self) -> dict[Path, bytes]:
         """Every file that a build writes, with its content."""
-        handout = self.course.handout(self.name)
         wanted = {
             self.path: notebook_text(self.solution).encode(),
-            handout: notebook_text(self.versions.handout).encode(),
+            self.handout: notebook_text(self.versions.handout).encode(),
         }
         if self.exercises:
             wanted[self.path.with_name(check_file.FILE_NAME)] = self.companions[Path(check_file.FILE_NAME)]
-        return wanted | {handout.parent / name: content for name, content in self.companions.items()}
+        return wanted | {self.handout.parent / name: content for name, content in self.companions.items()}
 
     def _handed_out(self) -> list[Path]:
-        handout = self.course.handout(self.name)
-        return [handout, *(handout.parent / name for name in self.companions)]
+        return [self.handout, *(self.handout.parent / name for name in self.companions)]
 
     def outdated(self) -> dict[Path, bytes]:
         """The files that are not as they should be, with their right content."""
@@ -114,11 +115,10 @@ class Lesson:
 
     def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:
         """A file that is new beside the lesson may have the name of one that the instructor put into `notebooks/`."""
-        handout = self.course.handout(self.name)
-        if not build_record.was_made(self.course, handout):
+        if not build_record.was_made(self.course, self.handout):
             return  # Until a build has been recorded, the instructor's own files cannot be told from copies.
         for name in self._beside:
-            path = handout.parent / name
+            path = self.handout.parent / name
             if path in outdated and path.exists() and not build_record.was_made(self.course, path):
                 raise CourseError(
                     f"solutions/{self.name}/{name.as_posix()} would replace notebooks/{self.name}/{name.as_posix()},"
@@ -134,18 +134,18 @@ class Lesson:
 
     def _strays(self) -> list[Path]:
         """The files beside the handout that are no part of the lesson."""
-        folder, wanted = self.course.handout(self.name).parent, set(self._handed_out())
+        folder, wanted = self.handout.parent, set(self._handed_out())
         return [path for path in files.visible_files(folder) if path not in wanted] if folder.is_dir() else []
 
     def leftovers(self) -> list[Path]:
         """Files in `notebooks/` that an earlier build made, and that the lesson no longer has."""
-        folder, strays = self.course.handout(self.name).parent, self._strays()
+        folder, strays = self.handout.parent, self._strays()
         secret = {folder / name: self._beside[name] for name in self._withheld}
         copies = [path for path in strays if path in secret and path.read_bytes() == secret[path]]
         return sorted({*copies, *build_record.as_made(self.course, strays)})
 
     def delete_leftovers(self) -> None:
-        folder = self.course.handout(self.name).parent
+        folder = self.handout.parent
         for path in self.leftovers():
             path.unlink()
             with suppress(OSError):  # Remove the folders that this leaves empty, up to the first that is not.

@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import io
 import os
-from collections.abc import Iterator
+import zipfile
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
@@ -34,6 +36,18 @@ def update(path: Path, content: str | bytes) -> None:
     content = content.encode("utf-8", "replace") if isinstance(content, str) else content
     if not path.is_file() or path.read_bytes() != content:
         write(path, content)
+
+
+def zipped(members: Iterable[tuple[str, bytes]], comment: bytes = b"") -> bytes:
+    """A zip of these names and contents. It holds no dates, so the same members always give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = comment
+        for name, content in members:
+            entry = zipfile.ZipInfo(name)
+            entry.external_attr = 0o100644 << 16  # an ordinary file that anyone may read
+            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def visible_files(folder: Path) -> Iterator[Path]:

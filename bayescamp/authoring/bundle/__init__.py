@@ -4,8 +4,9 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
-from bayescamp.authoring.bundle.wheel import library_wheel, requirements, zipped
+from bayescamp.authoring.bundle.wheel import library_wheel, requirements
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.files import zipped
 from course_lib.checking.check_file import FILE_NAME
 
 _FOLDER = "bayescamp"
@@ -44,4 +45,4 @@ def make_bundle(lessons: list[Lesson]) -> bytes:
         "environment.yml": _ENVIRONMENT.encode(),
         wheel_name: wheel,
     }
-    return zipped({f"{_FOLDER}/{name}": data for name, data in content.items()})
+    return zipped((f"{_FOLDER}/{name}", data) for name, data in content.items())

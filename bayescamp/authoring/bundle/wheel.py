@@ -2,13 +2,12 @@
 
 import base64
 import hashlib
-import io
 import re
-import zipfile
 from importlib import metadata
 from pathlib import Path
 
 import course_lib
+from bayescamp.files import zipped
 from course_lib.checking.notebook import INSTALLED_CHECKS
 
 _NAME = "bayescamp_course_lib"
@@ -24,16 +23,6 @@ def requirements(*names: str) -> list[str]:
     """Bayescamp's own bounds for these packages. They are lower bounds, so what is recent enough is left alone."""
     found = {re.split(r"[^\w-]", line)[0].lower(): line for line in metadata.requires("bayescamp") or []}
     return [found[name.lower()] for name in names]
-
-
-def zipped(content: dict[str, bytes]) -> bytes:
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in content.items():
-            entry = zipfile.ZipInfo(name)  # with no date, so that equal content gives an equal file
-            entry.external_attr = 0o100644 << 16
-            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    return buffer.getvalue()
 
 
 def _hash(data: bytes) -> str:
@@ -63,4 +52,4 @@ def library_wheel(checks: dict[str, bytes]) -> tuple[str, bytes]:
         files[f"{about}/LICENSE"] = licence.encode()
     record = [f"{name},sha256={_hash(data)},{len(data)}\n" for name, data in files.items()]
     files[f"{about}/RECORD"] = "".join([*record, f"{about}/RECORD,,\n"]).encode()
-    return f"{_NAME}-{version}-py3-none-any.whl", zipped(files)
+    return f"{_NAME}-{version}-py3-none-any.whl", zipped(files.items())

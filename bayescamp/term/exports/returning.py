@@ -1,8 +1,8 @@
 """A zip of feedback, under the names that the LMS gave the submissions."""
 
-import io
 import re
 import zipfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -24,7 +24,6 @@ _SIGNATURE = b"Bayescamp feedback"  # the zip's comment, since its names may be 
 
 @dataclass
 class Returned:
-    content: bytes = b""
     summaries: list[Summary] = field(default_factory=list)
     systems: set[str] = field(default_factory=set)
     by_hand: list[str] = field(default_factory=list)  # the students whose page the LMS cannot deliver
@@ -34,40 +33,30 @@ def return_feedback(course: Course, lesson: str, out: Path) -> Returned:
     course.check_out(out, ".zip")
     if out.is_file() and not _is_feedback(out):
         raise CourseError(f"{out} exists and is not feedback: it may be your download. Choose another name.")
+    returned = Returned()
     with changing(course) as db:
-        returned = _feedback_zip(db, lesson)
-    files.update(out, returned.content)
+        content = files.zipped(_pages(db, lesson, returned), _SIGNATURE)
+    files.update(out, content)
     return returned
 
 
-def _feedback_zip(db: Gradebook, lesson: str) -> Returned:
-    """The same feedback always gives the same bytes."""
+def _pages(db: Gradebook, lesson: str, returned: Returned) -> Iterator[tuple[str, bytes]]:
+    """Each student's feedback with its name in the zip, one at a time. `returned` is filled in on the way."""
     course, ledger, handed_in = db.course, Ledger(db, lesson), db.course.submissions(lesson)
     if not handed_in:
         raise CourseError(f"Nobody has handed in {lesson}. Run `bayescamp collect` and `bayescamp grade` first.")
     if stale := [one.summary.student for one in ledger.standings(handed_in) if one.is_stale]:
         raise CourseError(f"Not graded as it now stands: the work of {some(stale)}. Run `bayescamp grade {lesson}`.")
     attempts = {attempt.student: attempt for attempt in db.rows(FiledAttempt, lesson=lesson, counts=True)}
-    content, returned = io.BytesIO(), Returned()
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.comment = _SIGNATURE
-        for standing in (one for one in ledger.standings() if one.items):
-            student, page = standing.summary.student, write_feedback(course, ledger.outline, standing).read_bytes()
-            system, name = (attempts[student].system, attempts[student].feedback) if student in attempts else ("", "")
-            if system == canvas.NAME:
-                name, page = _for_canvas(name, page, handed_in.get(student))
-                returned.by_hand += [] if name else [student]
-            _add(archive, name or f"{student}.html", page)
-            returned.summaries.append(standing.summary)
-            returned.systems.add(system)
-    returned.content = content.getvalue()
-    return returned
-
-
-def _add(archive: zipfile.ZipFile, name: str, content: bytes) -> None:
-    member = zipfile.ZipInfo(name)
-    member.external_attr = 0o644 << 16
-    archive.writestr(member, content, zipfile.ZIP_DEFLATED)
+    for standing in (one for one in ledger.standings() if one.items):
+        student, page = standing.summary.student, write_feedback(course, ledger.outline, standing).read_bytes()
+        system, name = (attempts[student].system, attempts[student].feedback) if student in attempts else ("", "")
+        if system == canvas.NAME:
+            name, page = _for_canvas(name, page, handed_in.get(student))
+            returned.by_hand += [] if name else [student]
+        returned.summaries.append(standing.summary)
+        returned.systems.add(system)
+        yield name or f"{student}.html", page
 
 
 def _for_canvas(name: str, page: bytes, folder: Path | None) -> tuple[str, bytes]:
@@ -88,9 +77,7 @@ def _for_canvas(name: str, page: bytes, folder: Path | None) -> tuple[str, bytes
         case ".ipynb":
             return path.stem + suffix, _as_notebook(page.decode())
         case ".zip":
-            with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-                _add(archive, "feedback.html", page)
-            return name, content.getvalue()
+            return name, files.zipped([("feedback.html", page)])
         case ".html" | ".htm":
             return name, page
     return "", page

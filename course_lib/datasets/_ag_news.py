@@ -6,10 +6,8 @@ import re
 from dataclasses import replace
 from functools import cache
 
-from course_lib.datasets._dataset import Dataset
-from course_lib.datasets._divided import SplitDataset
+from course_lib.datasets._dataset import Dataset, DataStatement, SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("mhjabreel/CharCnn_Keras", "555590db4219b1243abb1918effd6a7425a2d75f", "data/ag_news_csv")
 TEST = Downloaded(

@@ -4,9 +4,8 @@ import re
 from functools import cache
 from typing import NamedTuple
 
-from course_lib.datasets._divided import SplitDataset
+from course_lib.datasets._dataset import DataStatement, SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 
 class Book(NamedTuple):

@@ -19,8 +19,7 @@ from course_lib.datasets import (
     _vader,
     _word_lists,
 )
-from course_lib.datasets._dataset import Dataset
-from course_lib.datasets._divided import FoldedDataset
+from course_lib.datasets._dataset import Dataset, FoldedDataset
 from course_lib.datasets._vader import RatedLexicon
 from course_lib.datasets._word_lists import PublishedLexicon
 

@@ -5,9 +5,8 @@ import io
 from dataclasses import replace
 from functools import cache
 
-from course_lib.datasets._divided import SplitDataset
+from course_lib.datasets._dataset import DataStatement, SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("Emily-zero/HierHash", "1130881419b0af55eff064a3fc8d0ccde3d4d8db", "data/dbpedia")
 FILES = {

@@ -3,9 +3,8 @@
 import csv
 import io
 
-from course_lib.datasets._divided import SplitDataset
+from course_lib.datasets._dataset import DataStatement, SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 REPOSITORY = "iabufarha/iSarcasmEval", "dfc708b53bde1bb571abfb5692f63231c2232195"
 TRAIN = Downloaded(

@@ -5,11 +5,9 @@ import re
 import zipfile
 from functools import cache
 
-from course_lib.datasets._dataset import Dataset
-from course_lib.datasets._divided import FoldedDataset
+from course_lib.datasets._dataset import Dataset, DataStatement, FoldedDataset
 from course_lib.datasets._downloaded import Downloaded, nltk
 from course_lib.datasets._movie_reviews import ROTTEN_TOMATOES
-from course_lib.datasets._statement import DataStatement
 
 LABELS = {"neg": "negative", "pos": "positive"}
 SNIPPETS = {

@@ -3,9 +3,8 @@
 import html
 import re
 
-from course_lib.datasets._dataset import Dataset
+from course_lib.datasets._dataset import Dataset, DataStatement
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 FILE = Downloaded(
     "sms-spam/SMSSpamCollection",

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
-from course_lib.datasets._divided import SplitDataset
+from course_lib.datasets._dataset import DataStatement, SplitDataset
 from course_lib.datasets._downloaded import Downloaded, github
-from course_lib.datasets._statement import DataStatement
 
 ADDRESS = github("neubig/nn4nlp-code", "970d91a51664b3d91a9822b61cd76abea20218cb", "data")
 SENTENCES = {

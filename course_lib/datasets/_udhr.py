@@ -2,9 +2,8 @@
 
 from functools import cache
 
-from course_lib.datasets._dataset import Dataset
+from course_lib.datasets._dataset import Dataset, DataStatement
 from course_lib.datasets._downloaded import Downloaded, nltk
-from course_lib.datasets._statement import DataStatement
 
 LANGUAGES = {
     "Afrikaans": ("afr", "017274639c2163f7c4425368f3e52f55ee89140198116f569ab5d826469d10ce"),

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from course_lib._lexicon_files import RatedEntry, vader_entries
+from course_lib.datasets._dataset import DataStatement
 from course_lib.datasets._installed import Installed
-from course_lib.datasets._statement import DataStatement
 
 FILE = Installed(
     package="vaderSentiment",

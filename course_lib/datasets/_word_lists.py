@@ -1,8 +1,8 @@
 """The Opinion Lexicon and the MPQA subjectivity lexicon."""
 
 from course_lib.checking import supplied
+from course_lib.datasets._dataset import DataStatement
 from course_lib.datasets._downloaded import Downloaded, github, nltk
-from course_lib.datasets._statement import DataStatement
 from course_lib.lexicons import Lexicon, read_mpqa, read_opinion_lexicon
 
 OPINION_FILES = {

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from course_lib.datasets import Dataset, _transfer, load
-from course_lib.datasets._divided import FoldedDataset, SplitDataset
+from course_lib.datasets._dataset import FoldedDataset, SplitDataset
 
 
 @pytest.fixture(autouse=True)

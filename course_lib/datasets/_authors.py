@@ -10,7 +10,10 @@ from course_lib.datasets._downloaded import Downloaded, github
 
 class Book(NamedTuple):
     author: str
-    file: Downloaded
+    name: str  # of its file in a data folder
+    repository: str  # GITenberg's, which ends in the book's number at Project Gutenberg
+    commit: str
+    checksum: str
     opening: str  # the first heading; what comes before it is not the author's
 
 
@@ -18,66 +21,52 @@ BOOKS = {
     "train": [
         Book(
             "Austen",
-            Downloaded(
-                "authorship/austen-pride-and-prejudice.txt",
-                github("GITenberg/Pride-and-Prejudice_1342", "81db45c9c48c592f0b77f01fc59e677ad0a5634e", "1342.txt"),
-                "441e778a4297bfc944dc254810e8ded3134cfb0e36d73eef6bb312b4ffd74d6a",
-            ),
+            "austen-pride-and-prejudice",
+            "Pride-and-Prejudice_1342",
+            "81db45c9c48c592f0b77f01fc59e677ad0a5634e",
+            "441e778a4297bfc944dc254810e8ded3134cfb0e36d73eef6bb312b4ffd74d6a",
             "Chapter 1",
         ),
         Book(
             "Doyle",
-            Downloaded(
-                "authorship/doyle-adventures-of-sherlock-holmes.txt",
-                github(
-                    "GITenberg/The-Adventures-of-Sherlock-Holmes_1661",
-                    "7e5dd2703fbf503c004063e96ab7c61262375e5f",
-                    "1661.txt",
-                ),
-                "2a0ce5568625a304f54fbb6bfdeeadf527a1437254b5f0e06b5a9e233d4784a2",
-            ),
+            "doyle-adventures-of-sherlock-holmes",
+            "The-Adventures-of-Sherlock-Holmes_1661",
+            "7e5dd2703fbf503c004063e96ab7c61262375e5f",
+            "2a0ce5568625a304f54fbb6bfdeeadf527a1437254b5f0e06b5a9e233d4784a2",
             "ADVENTURE I.",
         ),
         Book(
             "Voltaire",
-            Downloaded(
-                "authorship/voltaire-candide.txt",
-                github("GITenberg/Candide_19942", "cc10677ec3d3a4a22a6a85b310836af191afbef0", "19942.txt"),
-                "d443c6696b8fe6307d2ec94b10811d55155d0b14c0eb0f58f691e83a43cb9b0d",
-            ),
+            "voltaire-candide",
+            "Candide_19942",
+            "cc10677ec3d3a4a22a6a85b310836af191afbef0",
+            "d443c6696b8fe6307d2ec94b10811d55155d0b14c0eb0f58f691e83a43cb9b0d",
             "HOW CANDIDE WAS BROUGHT UP",
         ),
     ],
     "test": [
         Book(
             "Austen",
-            Downloaded(
-                "authorship/austen-persuasion.txt",
-                github("GITenberg/Persuasion_105", "d408e95fc4098953e8dd8eb7cac6023802cb54f4", "105.txt"),
-                "a773a0205cc090d3844408b157831a29263cc5207630c3a66b768216085ed91b",
-            ),
+            "austen-persuasion",
+            "Persuasion_105",
+            "d408e95fc4098953e8dd8eb7cac6023802cb54f4",
+            "a773a0205cc090d3844408b157831a29263cc5207630c3a66b768216085ed91b",
             "Chapter 1",
         ),
         Book(
             "Doyle",
-            Downloaded(
-                "authorship/doyle-hound-of-the-baskervilles.txt",
-                github(
-                    "GITenberg/The-Hound-of-the-Baskervilles_2852",
-                    "bb11a2bd7e3cda991b7f83936e811a0f472c089c",
-                    "2852.txt",
-                ),
-                "f128d1476b176d1273da92aa0394dc55ad605995a914c83c3464a52f226f3b46",
-            ),
+            "doyle-hound-of-the-baskervilles",
+            "The-Hound-of-the-Baskervilles_2852",
+            "bb11a2bd7e3cda991b7f83936e811a0f472c089c",
+            "f128d1476b176d1273da92aa0394dc55ad605995a914c83c3464a52f226f3b46",
             "Chapter 1.",
         ),
         Book(
             "Voltaire",
-            Downloaded(
-                "authorship/voltaire-letters-on-england.txt",
-                github("GITenberg/Letters-on-England_2445", "bfce98466a3fb5a2625306018ab2ab3e3f3beb0d", "2445.txt"),
-                "655e2640862d678dfe5f94ed534467d7c45edb7ab475e92e6bf856e533b60a13",
-            ),
+            "voltaire-letters-on-england",
+            "Letters-on-England_2445",
+            "bfce98466a3fb5a2625306018ab2ab3e3f3beb0d",
+            "655e2640862d678dfe5f94ed534467d7c45edb7ab475e92e6bf856e533b60a13",
             "LETTER I.",
         ),
     ],
@@ -106,7 +95,8 @@ def load() -> SplitDataset[str]:
 
 @cache
 def _passages(book: Book) -> list[str]:
-    text = book.file.read_text()
+    address = github(f"GITenberg/{book.repository}", book.commit, book.repository.rpartition("_")[2] + ".txt")
+    text = Downloaded(f"authorship/{book.name}.txt", address, book.checksum).read_text()
     body = ENDING.split(text[text.index(f"\n{book.opening}") :], maxsplit=1)[0]
     words = re.sub(r"_|\[\d+\]", "", body).split()  # marks of italics and of footnotes are the edition's
     return [" ".join(words[start : start + WORDS]) for start in range(0, len(words) - WORDS + 1, WORDS)]

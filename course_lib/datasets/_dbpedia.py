@@ -1,7 +1,5 @@
 """A sample of DBpedia: Wikipedia abstracts, with 9 broad classes and 70 narrow ones."""
 
-import csv
-import io
 from dataclasses import replace
 from functools import cache
 
@@ -10,16 +8,11 @@ from course_lib.datasets._downloaded import Downloaded, github
 
 ADDRESS = github("Emily-zero/HierHash", "1130881419b0af55eff064a3fc8d0ccde3d4d8db", "data/dbpedia")
 FILES = {
-    "train": Downloaded(
-        "dbpedia-classes/val.csv",
-        f"{ADDRESS}/val.csv",
-        "2aacc6d899ef328b7dc20cbd1673ef4235e526fbed79a6d057ae9a97e6f729be",
-    ),
-    "test": Downloaded(
-        "dbpedia-classes/test.csv",
-        f"{ADDRESS}/test.csv",
-        "d8bb192d533d7de7036edb9437d2af0431fc04582ecd3645df489b9bbe036241",
-    ),
+    part: Downloaded(f"dbpedia-classes/{name}", f"{ADDRESS}/{name}", checksum)
+    for part, name, checksum in [
+        ("train", "val.csv", "2aacc6d899ef328b7dc20cbd1673ef4235e526fbed79a6d057ae9a97e6f729be"),
+        ("test", "test.csv", "d8bb192d533d7de7036edb9437d2af0431fc04582ecd3645df489b9bbe036241"),
+    ]
 }
 
 # The files number the classes from 1 and do not name them. These names are model-labelled, from examples of each class.
@@ -67,5 +60,5 @@ def _parts(column: int, names: list[str]) -> dict[str, list[tuple[str, str]]]:
 
 @cache
 def _read(part: str) -> list[tuple[str, str, str]]:
-    rows = csv.reader(io.StringIO(FILES[part].read_text(), newline=""))
+    rows = FILES[part].read_rows()
     return [(broad, narrow, text.replace('\\"', '"').replace("\\n", "\n")) for broad, narrow, text in rows]

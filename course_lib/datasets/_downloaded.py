@@ -1,5 +1,6 @@
 """Read a pinned file from the folder named by BAYESCAMP_DATA, or else the cache, or else its address."""
 
+import csv
 import gzip
 import hashlib
 import io
@@ -8,6 +9,7 @@ import tempfile
 import warnings
 import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
@@ -81,6 +83,10 @@ class Downloaded:
         """The lines that are not blank, stripped. Only a line feed ends one: some texts hold other separators."""
         return [line for raw in self.read_text().split("\n") if (line := raw.strip())]
 
+    def read_rows(self, separator: str = ",") -> Iterator[list[str]]:
+        """The rows of a CSV file. A cell in quotes may span lines."""
+        return csv.reader(io.StringIO(self.read_text(), newline=""), delimiter=separator)
+
     @property
     def _saved_as(self) -> str:
         """Where the download itself goes. An archive is kept whole, so that its members share one download."""
@@ -124,6 +130,11 @@ class Downloaded:
             ) from None
         _store(received, target)
         return content
+
+
+def nltk_member(path: str, corpus: str, checksum: str) -> Downloaded:
+    """One file of one of NLTK's corpora. Its archive has it under the same name, in a folder named after the corpus."""
+    return Downloaded(path, nltk(f"{corpus}.zip"), checksum, member=f"{corpus}/{PurePosixPath(path).name}")
 
 
 def _store(content: bytes, target: Path) -> None:

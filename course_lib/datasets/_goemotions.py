@@ -1,7 +1,5 @@
 """GoEmotions: Reddit comments, each with one or more of 28 labels."""
 
-import csv
-import io
 from functools import cache
 
 from course_lib.datasets._dataset import DataStatement, SplitDataset
@@ -43,5 +41,5 @@ def load() -> SplitDataset[tuple[str, ...]]:
 @cache
 def _read(part: str) -> list[tuple[str, tuple[str, ...]]]:
     names = EMOTIONS.read_lines()
-    rows = csv.reader(io.StringIO(FILES[part].read_text(), newline=""), delimiter="\t")
+    rows = FILES[part].read_rows("\t")
     return [(text, tuple(sorted(names[int(number)] for number in numbers.split(",")))) for text, numbers, _ in rows]

@@ -6,17 +6,12 @@ import zipfile
 from functools import cache
 
 from course_lib.datasets._dataset import Dataset, DataStatement, FoldedDataset
-from course_lib.datasets._downloaded import Downloaded, nltk
+from course_lib.datasets._downloaded import Downloaded, nltk, nltk_member
 from course_lib.datasets._movie_reviews import ROTTEN_TOMATOES
 
 LABELS = {"neg": "negative", "pos": "positive"}
 SNIPPETS = {
-    LABELS[ending]: Downloaded(
-        f"sentence-polarity/rt-polarity.{ending}",
-        nltk("sentence_polarity.zip"),
-        checksum,
-        member=f"sentence_polarity/rt-polarity.{ending}",
-    )
+    LABELS[ending]: nltk_member(f"sentence-polarity/rt-polarity.{ending}", "sentence_polarity", checksum)
     for ending, checksum in {
         "neg": "614274f81185a850e5a88d533d4679f916d6f62e9af6f0b4ec71fb94bf466ea5",
         "pos": "c2dc6b2f55bcf725725372916287cc3f8f9b19402edaa9167de5287cb3ade421",

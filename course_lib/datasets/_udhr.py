@@ -3,7 +3,7 @@
 from functools import cache
 
 from course_lib.datasets._dataset import Dataset, DataStatement
-from course_lib.datasets._downloaded import Downloaded, nltk
+from course_lib.datasets._downloaded import nltk_member
 
 LANGUAGES = {
     "Afrikaans": ("afr", "017274639c2163f7c4425368f3e52f55ee89140198116f569ab5d826469d10ce"),
@@ -28,8 +28,7 @@ LANGUAGES = {
     "Ukrainian": ("ukr", "d05dd4514e744d9e4b9fd76f46e5468eedcf05b84745483bcbb1b520e9e1d199"),
 }
 FILES = {
-    language: Downloaded(f"udhr/{code}.txt", nltk("udhr2.zip"), checksum, member=f"udhr2/{code}.txt")
-    for language, (code, checksum) in LANGUAGES.items()
+    language: nltk_member(f"udhr/{code}.txt", "udhr2", checksum) for language, (code, checksum) in LANGUAGES.items()
 }
 SHORTEST = 40  # characters; shorter lines are mostly headings, such as "Article 3"
 

@@ -2,16 +2,11 @@
 
 from course_lib.checking import supplied
 from course_lib.datasets._dataset import DataStatement
-from course_lib.datasets._downloaded import Downloaded, github, nltk
+from course_lib.datasets._downloaded import Downloaded, github, nltk_member
 from course_lib.lexicons import Lexicon, read_mpqa, read_opinion_lexicon
 
 OPINION_FILES = {
-    label: Downloaded(
-        f"opinion-lexicon/{label}-words.txt",
-        nltk("opinion_lexicon.zip"),
-        checksum,
-        member=f"opinion_lexicon/{label}-words.txt",
-    )
+    label: nltk_member(f"opinion-lexicon/{label}-words.txt", "opinion_lexicon", checksum)
     for label, checksum in {
         "negative": "f80f5cfe3a62e7e07768eca9435b9ba514dbd5fc0eecf181e80b16f8f4578b34",
         "positive": "9f643e85bcd7eb32e680f05df3d87fdd3277d6626122b3efec94f3ee3790b596",

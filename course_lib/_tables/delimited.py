@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from course_lib._tables import limits
-from course_lib._tables.errors import TableError
-from course_lib._tables.grid import Grid, Row
+from course_lib._tables.grid import Grid, Row, TableError
 
 SEPARATORS = "\t;,"
 LINE_END = re.compile(r"\r\n|\r|\n")

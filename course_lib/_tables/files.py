@@ -7,8 +7,7 @@ from pathlib import Path
 from course_lib._decoding import decode
 from course_lib._tables import limits
 from course_lib._tables.delimited import read_delimited
-from course_lib._tables.errors import TableError
-from course_lib._tables.grid import Grid
+from course_lib._tables.grid import Grid, TableError
 from course_lib._tables.json_lines import read_json_lines
 from course_lib._tables.workbook import read_workbook
 

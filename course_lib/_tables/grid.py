@@ -1,13 +1,36 @@
-"""Rows of strings, and finding the header and the columns among them."""
+"""Rows of strings, finding the header and the columns among them, and the error for a table that cannot be read."""
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from course_lib._tables.errors import TableError, quote
-
 HEADER_WITHIN = 50  # rows
+
+
+class TableError(ValueError):
+    """The message names the file, the cause and a way out that needs no argument.
+
+    Where an argument of `read_grid` would also settle the matter, `option` shows it, for callers that offer it.
+    """
+
+    def __init__(self, message: str, option: str = "") -> None:
+        super().__init__(message)
+        self.option = option
+
+    def _render_traceback_(self) -> list[str]:
+        """What a notebook shows in place of a traceback."""
+        return [str(self)]
+
+
+def quote(values: Iterable[str], most: int = 12) -> str:
+    """List a few values, each cut short.
+
+    >>> quote(["a", "b", "c"], most=2)
+    "'a', 'b' and 1 more"
+    """
+    shown = [repr(value if len(value) <= 40 else value[:37] + "...") for value in values]
+    return ", ".join(shown[:most]) + (f" and {len(shown) - most:,} more" if len(shown) > most else "")
 
 
 def fold(name: str) -> str:
@@ -103,15 +126,14 @@ class HeadedRows:
         wanted = set(map(fold, names))
         return [column for column, cell in enumerate(self.header.cells) if fold(cell) in wanted]
 
-    def column(self, *names: str) -> int:
-        """The position of the one column with the first of these names that the header has."""
-        for name in names:
-            found = self.columns(name)
-            if len(found) > 1:
-                raise TableError(f"{self.grid.name} has {len(found)} columns called {name!r}. Rename all but one.")
-            if found:
-                return found[0]
-        raise self.lacks(names)
+    def column(self, name: str) -> int:
+        """The position of the one column with this name."""
+        found = self.columns(name)
+        if not found:
+            raise self.lacks([name])
+        if len(found) > 1:
+            raise TableError(f"{self.grid.name} has {len(found)} columns called {name!r}. Rename all but one.")
+        return found[0]
 
     def lacks(self, names: Iterable[str]) -> TableError:
         found = quote(self.header[column].strip() for column in self.header.filled)

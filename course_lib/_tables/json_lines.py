@@ -6,8 +6,7 @@ from collections import Counter
 
 from course_lib._tables import limits
 from course_lib._tables.delimited import LINE_END
-from course_lib._tables.errors import TableError
-from course_lib._tables.grid import Grid, Row, fold
+from course_lib._tables.grid import Grid, Row, TableError, fold
 
 
 class _Object(list[tuple[str, object]]):

@@ -1,6 +1,6 @@
 """How large a table may be. It is held in memory whole."""
 
-from course_lib._tables.errors import TableError
+from course_lib._tables.grid import TableError
 
 MAX_BYTES = 100_000_000  # of a file, and of what an .xlsx unzips to
 MAX_CELLS = 5_000_000

@@ -10,8 +10,7 @@ from contextlib import closing
 from typing import Any
 
 from course_lib._tables import limits
-from course_lib._tables.errors import TableError, quote
-from course_lib._tables.grid import Grid, Row, fold
+from course_lib._tables.grid import Grid, Row, TableError, fold, quote
 
 
 def read_workbook(name: str, data: bytes, sheet: str | None) -> Grid:

@@ -8,8 +8,7 @@ from collections import Counter
 from numbers import Integral
 from pathlib import Path
 
-from course_lib._tables import Grid, HeadedRows, Row, TableError, fold, read_grid
-from course_lib._tables.errors import quote
+from course_lib._tables import Grid, HeadedRows, Row, TableError, fold, quote, read_grid
 from course_lib.datasets._dataset import Dataset
 
 Column = str | int | None

@@ -217,7 +217,7 @@ def test_the_grid_keeps_cells_and_line_numbers(save):
     table = grid.table(["student id", "MARK"])
     assert table == grid.find_table(lambda cells: "mark" in cells)
     assert [row.cells for row in table.rows] == [("007", " 1,5\r\n"), ("NA", "")]
-    assert (table.column("grade", "mark"), table.columns("grade")) == (1, [])
+    assert (table.column("mark"), table.columns("grade")) == (1, [])
 
 
 @pytest.mark.parametrize("separator", ",;\t")

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from course_lib._inputs import as_labels, check_one_label_each
+from course_lib._inputs import labels_for
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -76,9 +76,8 @@ class Classifier(Estimator):
 
     def score(self, X: Any, y: Any) -> float:
         """Return the accuracy: the share of rows whose predicted class is their label."""
-        predicted, gold = self.predict(X), as_labels(y)
-        check_one_label_each(len(predicted), gold)
-        return float(np.mean(predicted == gold))
+        predicted = self.predict(X)
+        return float(np.mean(predicted == labels_for(len(predicted), y)))
 
     def __sklearn_tags__(self) -> Any:
         from sklearn.utils import ClassifierTags

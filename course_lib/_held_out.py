@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib._estimator import fresh
 from course_lib._fast.folds import fold_features
-from course_lib._inputs import as_labels, check_one_label_each, check_whole_number, iter_texts, repeat_key
+from course_lib._inputs import as_labels, check_whole_number, iter_texts, labels_for, repeat_key
 from course_lib._inputs.folds import Pairs, as_steps, given_folds
 from course_lib.text import tokenize
 from course_lib.validation import fit_and_predict, stratified_folds
@@ -160,7 +160,7 @@ def _splits_at_spaces(step: Any) -> bool:
 
 def _columns(*sets: Any) -> tuple[list[str], np.ndarray]:
     for data in sets:
-        check_one_label_each(len(data.texts), as_labels(data.labels))
+        labels_for(len(data.texts), data.labels)  # Each set is checked by itself, since two faults could cancel out.
     texts = [text for data in sets for text in iter_texts(data.texts)]
     return texts, as_labels([label for data in sets for label in data.labels])
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from course_lib._estimator import Estimator
-from course_lib._inputs import as_counts, as_labels, check_one_label_each, check_whole_number, class_members
+from course_lib._inputs import as_counts, check_whole_number, class_members, labels_for
 from course_lib.metrics import ratio
 
 __all__ = ["SelectWords", "chi_squared"]
@@ -30,8 +30,8 @@ def chi_squared(X: Any, labels: Any) -> np.ndarray:
     >>> chi_squared([[4, 1], [0, 1]], ["bad", "good"]).tolist()
     [4.0, 0.0]
     """
-    X, labels = as_counts(X), as_labels(labels)
-    check_one_label_each(X.shape[0], labels)
+    X = as_counts(X)
+    labels = labels_for(X.shape[0], labels)
     _, class_of, sizes = np.unique(labels, return_inverse=True, return_counts=True)
     observed = (class_members(class_of, len(sizes)) @ X).toarray()
     return chi_squared_of(observed, sizes / len(labels))

@@ -15,15 +15,7 @@ from scipy import sparse
 
 from course_lib._estimator import Classifier
 from course_lib._fast.lbfgs import State, lbfgs
-from course_lib._inputs import (
-    Seed,
-    as_generator,
-    as_labels,
-    as_matrix,
-    check_number,
-    check_one_label_each,
-    check_whole_number,
-)
+from course_lib._inputs import Seed, as_generator, as_matrix, check_number, check_whole_number, labels_for
 
 __all__ = ["ConvergenceWarning", "LogisticRegression", "gradient", "loss", "nll_gradient", "sigmoid", "softmax", "step"]
 
@@ -146,8 +138,8 @@ class LogisticRegression(Classifier):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a sparse or dense matrix with a row per document, and a label for each row."""
-        X, labels = _as_features(X), as_labels(y)
-        check_one_label_each(X.shape[0], labels)
+        X = _as_features(X)
+        labels = labels_for(X.shape[0], y)
         classes, class_of = np.unique(labels, return_inverse=True)
         if len(classes) < 2:
             raise ValueError(f"Every label is {classes.tolist()[0]!r}. Give documents of two or more classes.")
@@ -237,8 +229,8 @@ def nll_gradient(X: Any, y: Any, weights: Any, bias: float) -> tuple[np.ndarray,
     >>> weight_slopes.round(2).tolist(), round(bias_slope, 2)
     ([-1.5, -1.0], -0.5)
     """
-    X, labels = _as_features(X), as_labels(y, "y")
-    check_one_label_each(X.shape[0], labels)
+    X = _as_features(X)
+    labels = labels_for(X.shape[0], y, "y")
     if not np.isin(labels, (0, 1)).all():
         raise ValueError("y must hold only 0 and 1. Write 1 for the positive class, and 0 for the other.")
     if np.shape(weights) != (X.shape[1],) or np.ndim(bias):

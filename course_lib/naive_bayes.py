@@ -8,15 +8,7 @@ from scipy import sparse
 from scipy.special import log_softmax
 
 from course_lib._estimator import Classifier
-from course_lib._inputs import (
-    as_counts,
-    as_labels,
-    as_matrix,
-    check_number,
-    check_one_label_each,
-    check_whole_number,
-    class_members,
-)
+from course_lib._inputs import as_counts, as_matrix, check_number, check_whole_number, class_members, labels_for
 from course_lib.features import BagOfWords
 
 __all__ = ["BernoulliNB", "GaussianNB", "MultinomialNB", "explain", "telling_words"]
@@ -77,9 +69,8 @@ class _NaiveBayes(Classifier, ABC):
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a sparse or dense matrix with a row per document, and a label for each row."""
-        X, labels = self._check(X), as_labels(y)
-        check_one_label_each(X.shape[0], labels)
-        classes, class_of = np.unique(labels, return_inverse=True)
+        X = self._check(X)
+        classes, class_of = np.unique(labels_for(X.shape[0], y), return_inverse=True)
         self._fit_likelihood(X, class_members(class_of, len(classes)))
         self.classes_ = classes
         self.class_count_ = np.bincount(class_of)

@@ -16,16 +16,7 @@ import numpy as np
 from numpy.random import Generator
 
 from course_lib._fast.resampling import fast_resampler
-from course_lib._inputs import (
-    Metric,
-    Seed,
-    as_generator,
-    as_labels,
-    check_list,
-    check_metric,
-    check_score,
-    check_whole_number,
-)
+from course_lib._inputs import Metric, Seed, as_generator, as_labels, check_list, check_whole_number, checked_metric
 from course_lib.metrics import accuracy
 
 __all__ = [
@@ -216,7 +207,7 @@ class _TestSet:
 
     def __init__(self, metric: Metric, **columns: Any) -> None:
         """The gold labels come first. Each column has the name that the user knows it by, for messages."""
-        check_metric(metric)
+        self._score = checked_metric(metric)
         gold_name, *names = columns
         gold, *systems = (_as_items(column, name) for name, column in columns.items())
         for name, predicted in zip(names, systems):
@@ -227,7 +218,7 @@ class _TestSet:
                 )
         if not len(gold):
             raise ValueError(f"{gold_name} is empty. Give at least one test item.")
-        self.metric, self.gold, self.systems = metric, gold, systems
+        self.gold, self.systems = gold, systems
         self.observed = [self._score(gold, predicted) for predicted in systems]
         self.fast = fast_resampler(metric, gold, systems)
 
@@ -245,9 +236,6 @@ class _TestSet:
                 f"The metric works on the test set but failed on a resample, which may lack a class: {error} "
                 "Use a metric that gives a number for any choice of items."
             ) from error
-
-    def _score(self, gold: np.ndarray, predicted: np.ndarray) -> float:
-        return check_score(self.metric(gold, predicted))
 
 
 def _as_items(column: Any, name: str) -> np.ndarray:

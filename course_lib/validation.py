@@ -13,11 +13,10 @@ from course_lib._inputs import (
     Seed,
     as_generator,
     check_list,
-    check_metric,
     check_number,
     check_one_label_each,
-    check_score,
     check_whole_number,
+    checked_metric,
 )
 from course_lib._inputs.folds import as_documents, as_steps, given_folds
 from course_lib._inputs.labels import are_sets, as_labels_or_sets
@@ -195,7 +194,7 @@ def _cross_validate_each(
     models: list[Any], texts: Any, labels: Any, features: Any, folds: Any, metric: Metric, seed: Seed
 ) -> list[CrossValidation]:
     """Cross-validate several models, making each fold's features once for all of them."""
-    check_metric(metric)
+    metric = checked_metric(metric)
     steps, documents, labels = as_steps(features), as_documents(texts), as_labels_or_sets(labels)
     check_one_label_each(len(documents) if isinstance(documents, list) else documents.shape[0], labels)
     if isinstance(folds, Real):
@@ -228,7 +227,7 @@ def _predict(model: Any, X_train: Any, labels: np.ndarray, X_test: Any) -> np.nd
 def _score(metric: Metric, gold: np.ndarray, predicted: np.ndarray) -> float:
     if predicted.shape != gold.shape:
         raise ValueError(f"The model must predict one label each for {len(gold)} rows, not shape {predicted.shape}.")
-    return check_score(metric(gold, predicted))
+    return metric(gold, predicted)
 
 
 def _shuffled_by_class(labels: np.ndarray, seed: Seed) -> np.ndarray:

@@ -36,19 +36,20 @@ def as_generator(seed: Seed) -> np.random.Generator:
     return seed if isinstance(seed, np.random.Generator) else np.random.default_rng(check_whole_number(seed, "seed"))
 
 
-def check_metric(metric: object) -> None:
-    """Insist on a function, since a metric's name is an easy thing to pass instead."""
-    if not callable(metric):
+def checked_metric(metric: Metric) -> Callable[[Any, Any], float]:
+    """Return a function that scores as `metric` does, and insists that each score is one finite number."""
+    if not callable(metric):  # a metric's name is an easy thing to pass instead
         raise TypeError(
             f"metric must be a function of gold and predicted labels, such as accuracy, not {metric!r:.40}."
         )
 
+    def checked(gold: Any, predicted: Any) -> float:
+        score = metric(gold, predicted)
+        if not isinstance(score, Real) or not math.isfinite(score):
+            raise ValueError(f"The metric must return one finite number, but it returned {score!r:.60}.")
+        return float(score)
 
-def check_score(score: object) -> float:
-    """Return what a metric returned as a float, once sure that it is one finite number."""
-    if not isinstance(score, Real) or not math.isfinite(score):
-        raise ValueError(f"The metric must return one finite number, but it returned {score!r:.60}.")
-    return float(score)
+    return checked
 
 
 def check_list(items: Any, name: str) -> None:
@@ -125,6 +126,13 @@ def check_one_label_each(documents: int, labels: np.ndarray) -> None:
         raise ValueError(f"There are {documents} documents but {len(labels)} labels. Give one label per document.")
     if not documents:
         raise ValueError("There are no documents. Give at least one, with its label.")
+
+
+def labels_for(documents: int, labels: Any, name: str = "labels") -> np.ndarray:
+    """Return the labels as `as_labels` does, once sure that there is one for each of this many documents."""
+    labels = as_labels(labels, name)
+    check_one_label_each(documents, labels)
+    return labels
 
 
 def class_members(class_of: np.ndarray, n_classes: int) -> sparse.csr_matrix:

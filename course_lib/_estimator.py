@@ -41,11 +41,6 @@ class Estimator:
     def __sklearn_is_fitted__(self) -> bool:
         return any(name.endswith("_") for name in vars(self))
 
-    def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import Tags, TargetTags
-
-        return Tags(estimator_type=None, target_tags=TargetTags(required=False))
-
     def _check_fitted(self) -> None:
         if not self.__sklearn_is_fitted__():
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit with training data first.")
@@ -55,13 +50,10 @@ class TextTransformer(Estimator):
     """An estimator that turns a list of texts into a matrix."""
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
 
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags(preserves_dtype=[])
-        tags.input_tags.string = True
-        tags.input_tags.two_d_array = False
-        return tags
+        takes, gives = InputTags(string=True, two_d_array=False), TransformerTags(preserves_dtype=[])
+        return Tags(None, TargetTags(required=False), input_tags=takes, transformer_tags=gives)
 
 
 class Classifier(Estimator):
@@ -80,14 +72,10 @@ class Classifier(Estimator):
         return float(np.mean(predicted == labels_for(len(predicted), y)))
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags
+        from sklearn.utils import ClassifierTags, InputTags, Tags, TargetTags
 
-        tags = super().__sklearn_tags__()
-        tags.estimator_type = "classifier"
-        tags.classifier_tags = ClassifierTags()
-        tags.target_tags.required = True
-        tags.input_tags.sparse = True
-        return tags
+        takes = InputTags(sparse=True)
+        return Tags("classifier", TargetTags(required=True), input_tags=takes, classifier_tags=ClassifierTags())
 
 
 def fresh(estimator: Any, name: str, *methods: str) -> Any:

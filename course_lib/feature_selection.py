@@ -71,10 +71,7 @@ class SelectWords(Estimator):
         return self.fit(X, y).transform(X)
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import TransformerTags
+        from sklearn.utils import InputTags, Tags, TargetTags, TransformerTags
 
-        tags = super().__sklearn_tags__()
-        tags.transformer_tags = TransformerTags()
-        tags.target_tags.required = True
-        tags.input_tags.sparse = True
-        return tags
+        takes = InputTags(sparse=True)
+        return Tags(None, TargetTags(required=True), input_tags=takes, transformer_tags=TransformerTags())

@@ -17,8 +17,8 @@ from bayescamp.authoring.lessons.outline import Part
 from bayescamp.errors import CourseError
 from bayescamp.spreadsheets import as_text
 from bayescamp.term.listing import count
-from bayescamp.term.roster.student_tables import is_total
-from course_lib._tables import Grid, Row, TableError, fold, read_grid
+from bayescamp.term.roster.student_tables import is_total, open_table
+from course_lib._tables import Grid, Row, fold
 
 _WIDTHS = {"Code": 20, "Answer": 95, "Given by": 13, "Mark": 9, "Comment": 45}
 _CODE = re.compile(r"ANS-[A-Z2-7]{10}", re.IGNORECASE)
@@ -133,10 +133,7 @@ def workbook(lesson: str, part: Part, points: float, lines: list[Line]) -> bytes
 
 def read_sheet(path: Path) -> list[FilledRow]:
     """Every row that has a code, a mark or a comment. The order of the rows does not matter."""
-    try:
-        grid = read_grid(path)
-    except TableError as error:
-        raise CourseError(str(error)) from None
+    grid = open_table(path)
     headers = [row for row in grid.rows if _is_header(row)]
     rows = [row for row in grid.rows if not row.blank and not _is_header(row)]
     code, mark, comment = _columns(path, headers, rows)

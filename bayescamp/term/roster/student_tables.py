@@ -8,7 +8,7 @@ from pathlib import Path
 from bayescamp.errors import CourseError
 from bayescamp.lms.shapes import squeezed
 from bayescamp.term.roster.ids import ID_TITLES, plain_id
-from course_lib._tables import Row, TableError, fold, read_grid
+from course_lib._tables import Grid, Row, TableError, fold, read_grid
 
 _TITLES_OF_IDS = set(map(squeezed, (*ID_TITLES, "student", "lms id", "org defined id", "integration id")))
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|average|number of students)\b[\W\d]*(students?)?[\W\d]*|\d+ students?")
@@ -26,15 +26,20 @@ class StudentTable:
     rows: dict[str, dict[str, str]]
 
 
+def open_table(path: Path) -> Grid:
+    """Every row of a spreadsheet or CSV file. If it cannot be read, the command stops with the reason."""
+    try:
+        return read_grid(path)
+    except TableError as error:
+        raise CourseError(str(error)) from None
+
+
 def read_student_table(path: Path, is_header: Callable[[list[str]], bool], needs: str) -> StudentTable:
     """Read the rows below the header, which `is_header` recognizes and `needs` describes for a message.
 
     Rows of totals and repeats of the header are left out. An id that a spreadsheet has reformatted is put right.
     """
-    try:
-        grid = read_grid(path)
-    except TableError as error:
-        raise CourseError(str(error)) from None
+    grid = open_table(path)
     headers = [row for row in grid.top() if is_header([fold(title) for title in row.cells])]
     if not headers:
         raise CourseError(f"{path.name} needs a header row with {needs}.")

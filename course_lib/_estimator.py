@@ -14,7 +14,10 @@ class NotFittedError(ValueError, AttributeError):
 
 
 class Estimator:
-    """A subclass stores each argument of `__init__` unchanged, and what `fit` learns under names that end in `_`."""
+    """A subclass is a dataclass of its settings, and keeps what `fit` learns under names that end in `_`.
+
+    It is declared with `eq=False, repr=False`, so that it stays hashable and shows only the settings that were changed.
+    """
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """Return the constructor's arguments by name."""

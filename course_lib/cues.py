@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from numbers import Real
 from typing import Any, Self
@@ -26,6 +27,7 @@ _NEVER_CLOSED = frozenset(
 )
 
 
+@dataclass(eq=False, repr=False)
 class CueFeatures(TextTransformer):
     r"""Give each cue a column. Join the columns to a `BagOfWords` with `scipy.sparse.hstack` or a `FeatureUnion`.
 
@@ -39,10 +41,7 @@ class CueFeatures(TextTransformer):
     [[1.0, 2.0, 17.0], [0.0, 0.0, 9.0]]
     """
 
-    cues_: dict[str, Cue]
-
-    def __init__(self, cues: Mapping[str, Cue]) -> None:
-        self.cues = cues
+    cues: Mapping[str, Cue]
 
     def fit(self, texts: Iterable[str], y: Any = None) -> Self:
         """Check the cues. Nothing is learned from the texts or labels: the cues alone fix the columns."""

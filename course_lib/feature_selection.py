@@ -1,5 +1,6 @@
 """Keep the words that go most with the class. The choice reads the labels, so make it on training data only."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -37,6 +38,7 @@ def chi_squared(X: Any, labels: Any) -> np.ndarray:
     return chi_squared_of(observed, sizes / len(labels))
 
 
+@dataclass(eq=False, repr=False)
 class SelectWords(Estimator):
     """Keep the `n` columns with the highest chi-squared score, or all if there are fewer. Ties go to the first.
 
@@ -48,11 +50,7 @@ class SelectWords(Estimator):
     [[4.0], [0.0]]
     """
 
-    scores_: np.ndarray
-    columns_: np.ndarray
-
-    def __init__(self, n: int = 1000) -> None:
-        self.n = n
+    n: int = 1000
 
     def fit(self, X: Any, y: Any) -> Self:
         """Choose the columns, from a matrix of counts and a label for each row."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
 from itertools import chain, count, filterfalse, islice, repeat
 from typing import Any, Self
 
@@ -37,6 +38,7 @@ def count_words(documents: list[list[str]], vocabulary: list[str]) -> list[list[
 _BATCH = 5_000  # documents that `transform` counts at a time, which bounds its memory for unknown n-grams
 
 
+@dataclass(eq=False, repr=False)
 class BagOfWords(TextTransformer):
     """Count the words of each text. `fit` learns the vocabulary, and `transform` drops any word outside it.
 
@@ -57,21 +59,11 @@ class BagOfWords(TextTransformer):
     {'fun': 0, 'good': 1, 'no': 2}
     """
 
-    vocabulary_: dict[str, int]
-
-    def __init__(
-        self,
-        tokenizer: Callable[[str], Iterable[str]] = tokenize,
-        ngram_range: tuple[int, int] = (1, 1),
-        binary: bool = False,
-        stop_words: Collection[str] | None = None,
-        min_count: int = 1,
-    ) -> None:
-        self.tokenizer = tokenizer
-        self.ngram_range = ngram_range
-        self.binary = binary
-        self.stop_words = stop_words
-        self.min_count = min_count
+    tokenizer: Callable[[str], Iterable[str]] = tokenize
+    ngram_range: tuple[int, int] = (1, 1)
+    binary: bool = False
+    stop_words: Collection[str] | None = None
+    min_count: int = 1
 
     def fit(self, texts: Iterable[str], y: Any = None) -> Self:
         """Learn the vocabulary. `y` is ignored: a pipeline passes the labels to every step."""

@@ -7,6 +7,8 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
 from numbers import Real
 from typing import Any, Self
 
@@ -134,6 +136,7 @@ def read_liwc(source: Source) -> Lexicon:
     return Lexicon(_lexicon_files.liwc_entries(source), wildcards=True)
 
 
+@dataclass(eq=False, repr=False)
 class LexiconFeatures(TextTransformer):
     """Count the tokens of each text that a lexicon lists. Join the counts to a `BagOfWords` with a `FeatureUnion`.
 
@@ -152,17 +155,9 @@ class LexiconFeatures(TextTransformer):
     [[3]]
     """
 
-    lexicon_: Lexicon
-
-    def __init__(
-        self,
-        lexicon: Mapping[str, Labels],
-        per_label: bool = True,
-        tokenizer: Callable[[str], Iterable[str]] = tokenize,
-    ) -> None:
-        self.lexicon = lexicon
-        self.per_label = per_label
-        self.tokenizer = tokenizer
+    lexicon: Mapping[str, Labels]
+    per_label: bool = True
+    tokenizer: Callable[[str], Iterable[str]] = tokenize
 
     def fit(self, texts: Iterable[str], y: Any = None) -> Self:
         """Get ready to count. Nothing is learned from the texts or labels: the lexicon alone fixes the columns."""
@@ -176,14 +171,12 @@ class LexiconFeatures(TextTransformer):
     def transform(self, texts: Iterable[str]) -> sparse.csr_matrix:
         """Return the counts, with a row per text."""
         width = len(self.get_feature_names_out())
-        columns_of: dict[str, list[int]] = {}  # each distinct token is looked up once
+        columns_of = cache(self._columns)  # each distinct token is looked up once
         rows = []
         for tokens in iter_tokens(texts, self.tokenizer):
             row = [0] * width
             for token in tokens:
-                if token not in columns_of:
-                    columns_of[token] = self._columns(token)
-                for column in columns_of[token]:
+                for column in columns_of(token):
                     row[column] += 1
             rows.append(row)
         return sparse.csr_matrix(np.array(rows, dtype=np.int64).reshape(-1, width))

@@ -7,6 +7,7 @@ how wrong those are, and training steps against the loss's gradient.
 import math
 import warnings
 from collections.abc import Iterator
+from dataclasses import KW_ONLY, dataclass
 from itertools import count
 from typing import Any, Self
 
@@ -85,6 +86,7 @@ class ConvergenceWarning(UserWarning):
     """
 
 
+@dataclass(eq=False, repr=False)
 class LogisticRegression(Classifier):
     """A linear classifier, with a sigmoid for two classes and a softmax for more.
 
@@ -112,29 +114,14 @@ class LogisticRegression(Classifier):
     (['good'], [[-0.52, 0.52]], [0.69, 0.44])
     """
 
-    coef_: np.ndarray
-    intercept_: np.ndarray
-    loss_history_: np.ndarray
-    n_iter_: int
-
-    def __init__(
-        self,
-        solver: str = "lbfgs",
-        *,
-        l2: float | None = None,
-        learning_rate: float = 0.1,
-        batch_size: int = 32,
-        max_iter: int = 1000,
-        tol: float | None = 1e-5,
-        seed: Seed = 0,
-    ) -> None:
-        self.solver = solver
-        self.l2 = l2
-        self.learning_rate = learning_rate
-        self.batch_size = batch_size
-        self.max_iter = max_iter
-        self.tol = tol
-        self.seed = seed
+    solver: str = "lbfgs"
+    _: KW_ONLY
+    l2: float | None = None
+    learning_rate: float = 0.1
+    batch_size: int = 32
+    max_iter: int = 1000
+    tol: float | None = 1e-5
+    seed: Seed = 0
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a sparse or dense matrix with a row per document, and a label for each row."""

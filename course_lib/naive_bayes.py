@@ -1,6 +1,7 @@
 """Naive Bayes: choose the class with the highest log P(class) + log P(document | class)."""
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -99,6 +100,7 @@ class _NaiveBayes(Classifier, ABC):
         return self.classes_[best]
 
 
+@dataclass(eq=False, repr=False)
 class MultinomialNB(_NaiveBayes):
     """Naive Bayes on word counts, with `alpha` added to the count of every word in every class.
 
@@ -117,11 +119,7 @@ class MultinomialNB(_NaiveBayes):
     (['good'], [[0.25, 0.75]])
     """
 
-    feature_count_: np.ndarray
-    feature_log_prob_: np.ndarray
-
-    def __init__(self, alpha: float = 1.0) -> None:
-        self.alpha = alpha
+    alpha: float = 1.0
 
     def _check(self, X: Any, columns: int | None = None) -> sparse.csr_matrix:
         return as_counts(X, columns)
@@ -160,6 +158,7 @@ class MultinomialNB(_NaiveBayes):
             )
 
 
+@dataclass(eq=False, repr=False)
 class BernoulliNB(_NaiveBayes):
     """Naive Bayes on presence and absence: P(word | class) = (documents with it + alpha) / (documents + 2 × alpha).
 
@@ -178,11 +177,7 @@ class BernoulliNB(_NaiveBayes):
     [[0.2, 0.8]]
     """
 
-    feature_count_: np.ndarray
-    feature_log_prob_: np.ndarray
-
-    def __init__(self, alpha: float = 1.0) -> None:
-        self.alpha = alpha
+    alpha: float = 1.0
 
     def _check(self, X: Any, columns: int | None = None) -> sparse.csr_matrix:
         present = as_counts(X, columns).copy()
@@ -212,6 +207,7 @@ class BernoulliNB(_NaiveBayes):
         return self.class_log_prior_ + scores
 
 
+@dataclass(eq=False, repr=False)
 class GaussianNB(_NaiveBayes):
     """Naive Bayes on measurements: in each class, each feature follows a bell curve with its own mean and variance.
 
@@ -230,11 +226,7 @@ class GaussianNB(_NaiveBayes):
     ([[200.0], [15.0]], ['snippet', 'review'])
     """
 
-    theta_: np.ndarray
-    var_: np.ndarray
-
-    def __init__(self, var_smoothing: float = _VAR_SMOOTHING) -> None:
-        self.var_smoothing = var_smoothing
+    var_smoothing: float = _VAR_SMOOTHING
 
     def _check(self, X: Any, columns: int | None = None) -> np.ndarray:
         X = as_matrix(X, columns)

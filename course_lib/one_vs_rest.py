@@ -1,6 +1,7 @@
 """Many labels from a model of two: train one copy for each label, to tell its documents from all the rest."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -35,6 +36,7 @@ def chosen_labels(scores: np.ndarray, thresholds: np.ndarray, classes: list[Any]
 _TIE = 1e-12  # numbers within this relative distance differ by rounding alone
 
 
+@dataclass(eq=False, repr=False)
 class OneVsRest(Classifier):
     """One yes-or-no model for each label. Its predictions take the form of its training labels.
 
@@ -61,13 +63,9 @@ class OneVsRest(Classifier):
     [('food',), ('food', 'sport')]
     """
 
-    models_: list[Any]
-    multi_label_: bool
-    thresholds_: np.ndarray
-
-    def __init__(self, model: Any, *, at_least_one: bool = False) -> None:
-        self.model = model
-        self.at_least_one = at_least_one
+    model: Any
+    _: KW_ONLY
+    at_least_one: bool = False
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from a matrix with a row per document, and for each row a label or a collection of labels."""

@@ -1,6 +1,7 @@
 """Reading and writing the course's own notebooks. A student's, in whatever state, is read by `course_lib.cells`."""
 
 import json
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,8 @@ from course_lib.cells.roles import AnyCell
 
 if TYPE_CHECKING:  # nbformat is slow to import, and grading jobs do without it
     from nbformat import NotebookNode
+
+_AWARD = re.compile(r"""^award\(["'](\w+)["']\)\s*$""", re.MULTILINE)
 
 
 def read_notebook(path: Path) -> "NotebookNode":
@@ -34,3 +37,10 @@ def read_cells(path: Path) -> list[AnyCell]:
         return [{"metadata": {}, **cell, "source": "".join(cell["source"])} for cell in cells]
     except (ValueError, KeyError, TypeError):  # nbformat converts an old format, or says what is wrong.
         return read_notebook(path).cells
+
+
+def awarded(cell: AnyCell) -> str | None:
+    """The exercise whose test cell this is."""
+    hidden = cell["cell_type"] == "code" and "BEGIN HIDDEN TESTS" in cell["source"]
+    found = _AWARD.search(cell["source"]) if hidden else None
+    return found[1] if found else None

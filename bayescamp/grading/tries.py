@@ -12,7 +12,8 @@ from bayescamp.grading.repair.needs import Program, program_for
 from bayescamp.grading.repair.rebuilding import Repaired
 from bayescamp.grading.session import Session
 from bayescamp.grading.student.handle import Stopped
-from course_lib.cells.roles import awarded, grade_id, is_test
+from bayescamp.notebook_files import awarded
+from course_lib.cells.roles import grade_id, is_test
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import Diagnosis, Verdict, judge, no_points

@@ -7,7 +7,8 @@ from nbformat import NotebookNode
 from nbgrader.preprocessors import NbGraderPreprocessor
 
 from bayescamp.authoring.lessons.leaks import SCHEME
-from course_lib.cells.roles import awarded, is_test
+from bayescamp.notebook_files import awarded
+from course_lib.cells.roles import is_test
 
 _HIDDEN = re.compile(r"^.*BEGIN HIDDEN TESTS(?s:.*?)END HIDDEN TESTS.*\n?", re.MULTILINE)
 _ACTIVE = ("text/html", "text/markdown", "image/svg+xml", "application/javascript")

@@ -1,13 +1,11 @@
 """Telling a lesson's cells apart. A cell may be nbformat's or a plain dict."""
 
-import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 AnyCell = Mapping[str, Any]
 
 _ROLES = ("solution", "grade", "locked", "task")
-_AWARD = re.compile(r"""^award\(["'](\w+)["']\)\s*$""", re.MULTILINE)
 
 
 def role(cell: AnyCell, name: str) -> bool:
@@ -26,13 +24,6 @@ def grade_id(cell: AnyCell) -> str | None:
 
 def tagged(cell: AnyCell, tag: str) -> bool:
     return tag in cell["metadata"].get("tags", ())
-
-
-def awarded(cell: AnyCell) -> str | None:
-    """The exercise whose test cell this is."""
-    hidden = cell["cell_type"] == "code" and "BEGIN HIDDEN TESTS" in cell["source"]
-    found = _AWARD.search(cell["source"]) if hidden else None
-    return found[1] if found else None
 
 
 def answer_cells(cells: Iterable[AnyCell]) -> dict[str, str | None]:

@@ -17,8 +17,8 @@ from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_se
 from bayescamp.authoring.lessons.student_version import Versions, make_versions, with_course_points
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.notebook_files import notebook_text, read_notebook
-from course_lib.cells.roles import awarded, role, tagged
+from bayescamp.notebook_files import awarded, notebook_text, read_notebook
+from course_lib.cells.roles import role, tagged
 from course_lib.checking import check_file
 from course_lib.checking.compare import Tolerance, difference
 

@@ -8,7 +8,8 @@ from nbformat import NotebookNode, from_dict
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.errors import CourseError
-from course_lib.cells.roles import awarded, role
+from bayescamp.notebook_files import awarded
+from course_lib.cells.roles import role
 from course_lib.cells.statements import bound_names
 
 # Marks an answer cell that students get as a form to fill in. Stored notebooks fix its spelling.

@@ -25,8 +25,8 @@ from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, mentions, misplaced_secrets, secret_files
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
-from bayescamp.notebook_files import read_notebook
-from course_lib.cells.roles import awarded, role, tagged
+from bayescamp.notebook_files import awarded, read_notebook
+from course_lib.cells.roles import role, tagged
 
 _ASSIGNMENT = re.compile(r"^(\w+) = .*?(  # .*)?$")
 

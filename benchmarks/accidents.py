@@ -17,13 +17,14 @@ from random import Random
 from typing import Any, NamedTuple
 
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.authoring.samples import filled_in, solved_cells, varied_class
+from bayescamp.authoring.samples import filled_in, solved_cells
 from bayescamp.course import Course
 from bayescamp.grading.executors import local_pool
 from bayescamp.grading.job import grade_submission
 from bayescamp.grading.plan import Plan, Result, Submission
 from bayescamp.grading.planning import make_plan
 from bayescamp.notebook_files import read_notebook
+from benchmarks.classes import varied_class
 from course_lib.cells.roles import grade_id, role
 from course_lib.checking.verdict import Verdict
 

@@ -21,10 +21,10 @@ from nbgrader.api import Gradebook
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.authoring.samples import varied_class
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text
 from bayescamp.term.new_course import create_course
+from benchmarks.classes import varied_class
 from course_lib.cells.roles import tagged
 
 LESSON, LIGHT_LESSON = "03_log_space", "01_naive_bayes_by_hand"

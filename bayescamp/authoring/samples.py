@@ -1,9 +1,7 @@
 """Sample submissions, made from a lesson's own solutions and declared mistakes."""
 
 import copy
-from collections.abc import Iterator, Mapping
-from functools import cache
-from random import Random
+from collections.abc import Mapping
 
 from nbformat import NotebookNode
 
@@ -41,19 +39,3 @@ def sample_class(lesson: Lesson) -> dict[str, NotebookNode]:
         "sample-mistakes": filled_in(handout, solved | slips),
         "sample-untouched": handout,
     }
-
-
-def varied_class(lesson: Lesson, size: int, seed: int = 0) -> Iterator[NotebookNode]:
-    """Submissions that all differ. Most answers are right, in one way or another; some are mistakes, a few blank."""
-    handout, solved = read_notebook(lesson.handout), solved_cells(lesson)
-    rng, written = Random(seed), cache(lambda exercise, function: exercise.answer_cell(function))
-    for number in range(size):
-        answers = dict(solved)
-        for exercise in lesson.exercises:
-            choices = rng.choices([[], exercise.right_answers, exercise.mistakes, None], weights=[4, 3, 2, 1])[0]
-            if choices is None:
-                del answers[exercise.name]
-            else:
-                answer = written(exercise, rng.choice(choices)) if choices else solved[exercise.name]
-                answers[exercise.name] = f"{answer}\n# sample {number}"
-        yield filled_in(handout, answers)

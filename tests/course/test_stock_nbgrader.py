@@ -6,9 +6,9 @@ import pytest
 from support.courses import TOY, auto_scores, edit, run, solved, standing, submit
 
 from bayescamp.authoring.lessons.build import Lesson
-from bayescamp.authoring.samples import varied_class
 from bayescamp.course import Course
 from bayescamp.notebook_files import read_notebook
+from benchmarks.classes import varied_class
 from course_lib.cells.roles import tagged
 
 

@@ -1,0 +1,1 @@
+"""Scripts that measure the project. docs/benchmarks.md has their results."""

@@ -45,9 +45,8 @@ def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None
             sys.setprofile(watch.note if watch else None)
             try:
                 value = function(*arguments)
-                if isinstance(
-                    value, Iterator
-                ):  # A generator's code runs only as it is read, so it is read while watched.
+                # A generator's code runs only as it is read, so it is read while watched.
+                if isinstance(value, Iterator):
                     result["value"] = encode_answer(value)
             finally:
                 sys.setprofile(profiler)

@@ -1,7 +1,6 @@
 """Whether two plain values are the same answer, and where they first differ."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
@@ -71,9 +70,8 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
     elif isinstance(expected, list | tuple) and isinstance(received, list | tuple):
         if len(expected) != len(received):
             return Flaw(f"{place} should have length {len(expected)}, not {len(received)}.", SHAPE)
-        return _first_difference(
-            ((f"{where}[{i}]", *pair) for i, pair in enumerate(zip(expected, received))), tolerance
-        )
+        flaws = (difference(item, received[i], tolerance, f"{where}[{i}]") for i, item in enumerate(expected))
+        return next(filter(None, flaws), None)
     elif isinstance(expected, dict) and isinstance(received, dict):
         return _dict_difference(expected, received, tolerance, where, place)
     elif isinstance(expected, set) and isinstance(received, set | list | tuple):
@@ -81,13 +79,6 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
     elif kind_of(expected) != kind_of(received):
         return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
     return Flaw(f"{place} should be {as_typed(expected, 80)}, not {as_typed(received, 80)}." if where else "")
-
-
-def _first_difference(triples: Iterator[tuple[Any, ...]], tolerance: Tolerance) -> Flaw | None:
-    for where, expected, received in triples:
-        if flaw := difference(expected, received, tolerance, where):
-            return flaw
-    return None
 
 
 def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where: str, place: str) -> Flaw | None:
@@ -100,9 +91,8 @@ def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where
     for key in received:
         if key not in expected:
             return Flaw(f"{place} should not have the key {as_typed(key, 80)}.")
-    return _first_difference(
-        ((f"{where}[{key!r}]", value, received[key]) for key, value in expected.items()), tolerance
-    )
+    flaws = (difference(value, received[key], tolerance, f"{where}[{key!r}]") for key, value in expected.items())
+    return next(filter(None, flaws), None)
 
 
 def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:

@@ -41,28 +41,20 @@ def quiet() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _replaced(owner: object, name: str, value: object) -> Iterator[None]:
-    """What `unittest.mock.patch` does, which is slow to import because it brings asyncio with it."""
-    original = getattr(owner, name, None)
-    setattr(owner, name, value)
-    try:
-        yield
-    finally:
-        setattr(owner, name, original)
-
-
-@contextlib.contextmanager
 def without_pools() -> Iterator[None]:
     """Pools are refused. joblib is told that there are none, so it runs scikit-learn's `n_jobs` one after another."""
 
     def refuse(*_: object, **__: object) -> NoReturn:
         raise PermissionError(NO_POOL)
 
-    with contextlib.ExitStack() as patches:
-        for owner, method in _POOL_METHODS:
-            patches.enter_context(_replaced(owner, method, refuse))
-        if _JOBLIB in sys.modules:
-            patches.enter_context(_replaced(sys.modules[_JOBLIB], "mp", None))
+    patches: list[tuple[object, str, object]] = [(owner, method, refuse) for owner, method in _POOL_METHODS]
+    if _JOBLIB in sys.modules:
+        patches.append((sys.modules[_JOBLIB], "mp", None))
+    # `unittest.mock.patch` would do this, but is slow to import because it brings asyncio with it.
+    with contextlib.ExitStack() as undo:
+        for owner, name, value in patches:
+            undo.callback(setattr, owner, name, getattr(owner, name, None))
+            setattr(owner, name, value)
         yield
 
 

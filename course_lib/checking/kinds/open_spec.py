@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from course_lib.checking import conditions, outside_data, supplied
 from course_lib.checking.calling import Answer, call_once, with_function
@@ -69,14 +69,6 @@ class Challenge:
     draw: int | None = None
 
 
-class _Scored(NamedTuple):
-    """What a system achieved. `accuracy` is 0 for one that breaks the rules."""
-
-    accuracy: float
-    summary: str
-    diagnosis: Diagnosis | None = None
-
-
 @dataclass(frozen=True)
 class OpenSpec(Spec):
     """Each case is a level of accuracy to reach, and a group of its own."""
@@ -124,8 +116,11 @@ class OpenSpec(Spec):
 
         return with_function(namespace, name, run_system)
 
-    def _scored(self, result: Json, ask: StandIn) -> _Scored:
-        """What became of the call. A system that may have been trained beforehand is called once more, to find out."""
+    def _scored(self, result: Json, ask: StandIn) -> tuple[float, str, Diagnosis | None]:
+        """The system's accuracy, which is 0 if it breaks the rules, a summary of the call, and what went wrong.
+
+        A system that may have been trained beforehand is called once more, to find out.
+        """
 
         def named(name: str) -> Diagnosis:
             return Diagnosis(name, next((known.hint for known in self.mistakes if known.name == name), HINTS[name]))
@@ -133,45 +128,40 @@ class OpenSpec(Spec):
         challenge = self.challenge
         train, _, gold = _texts(challenge)
         if source := result.get("read_corpus"):
-            return _Scored(0, f"It reads a corpus, in `{source:.80}`.", named("reads the corpus"))
+            return 0, f"It reads a corpus, in `{source:.80}`.", named("reads the corpus")
         if source := result.get("downloaded_lexicon"):
-            return _Scored(
-                0, f"It uses a lexicon that is not installed, in `{source:.80}`.", named("downloaded lexicon")
-            )
+            return 0, f"It uses a lexicon that is not installed, in `{source:.80}`.", named("downloaded lexicon")
         if "error" in result:
             error, message = result["error"], result["message"]
             hint = crash_hint(error, message, "Call it on a few texts in a new cell, to see the whole traceback.")
-            return _Scored(0, f"It raised {error}: {message}", Diagnosis(f"raises {error}", hint))
+            return 0, f"It raised {error}: {message}", Diagnosis(f"raises {error}", hint)
         if result["seconds"] > challenge.seconds:
-            return _Scored(0, f"It took more than {challenge.seconds:g} seconds on one core.", named("too slow"))
+            return 0, f"It took more than {challenge.seconds:g} seconds on one core.", named("too slow")
         predicted = decode_answer(result["value"])
         if not isinstance(predicted, list | tuple):
-            return _Scored(0, f"It returned {as_typed(predicted, 80)}, not a list.", named("not the labels"))
+            return 0, f"It returned {as_typed(predicted, 80)}, not a list.", named("not the labels")
         if len(predicted) != len(gold):
-            return _Scored(0, f"It made {len(predicted):,} predictions for {len(gold):,} texts.", named("wrong length"))
+            return 0, f"It made {len(predicted):,} predictions for {len(gold):,} texts.", named("wrong length")
         classes = train.classes
         if strays := [label for label in predicted if label not in classes]:
-            return _Scored(0, f"It predicted {as_typed(strays[0], 80)}.", named("not the labels"))
+            return 0, f"It predicted {as_typed(strays[0], 80)}.", named("not the labels")
 
         right = _right(predicted, gold)
         accuracy, chance = right / len(gold), 1 / len(classes)
         shown = 1000 * right // len(gold) / 1000  # rounded down, so that it never seems to reach a level that it misses
-        summary = (
-            f"Its accuracy is {shown:.1%} on {len(gold):,} {'development' if challenge.draw is None else 'test'} texts."
-        )
+        part = "development" if challenge.draw is None else "test"
+        summary = f"Its accuracy is {shown:.1%} on {len(gold):,} {part} texts."
         if accuracy > challenge.ceiling:
-            return _Scored(0, summary, named("too good to be true"))
+            return 0, summary, named("too good to be true")
         earns = accuracy >= min(case.expected for case in self.cases)
         if earns and (source := result.get("large_data")) and self._needs_no_training(predicted, ask):
             summary = f"It uses `{source:.80}`, and does about as well when it is given hardly any training texts."
-            return _Scored(0, summary, named("trained beforehand"))
+            return 0, summary, named("trained beforehand")
         if len(set(predicted)) == 1:
-            return _Scored(accuracy, summary, named("one class only"))
+            return accuracy, summary, named("one class only")
         if accuracy < chance + 0.1:
-            return _Scored(
-                accuracy, summary, named("labels flipped" if accuracy < chance - 0.1 else "no better than chance")
-            )
-        return _Scored(accuracy, summary)
+            return accuracy, summary, named("labels flipped" if accuracy < chance - 0.1 else "no better than chance")
+        return accuracy, summary, None
 
     def _needs_no_training(self, predicted: Sequence[Plain], ask: StandIn) -> bool:
         """Whether the system repeats its success when it is given next to nothing to learn from."""

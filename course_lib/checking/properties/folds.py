@@ -16,10 +16,8 @@ def fair_split(arguments: dict[str, Any], expected: Any, received: Any, toleranc
     texts, n_dev, n_test = arguments["texts"], arguments["n_dev"], arguments["n_test"]
     sizes = [len(texts) - n_dev - n_test, n_dev, n_test]
     flaw = _not_lists(received, 3, "part") or _split_flaw(texts, arguments["labels"], sizes, received)
-    wanted = (
-        f"any shuffled split into lists of {sizes[0]}, {n_dev} and {n_test} pairs, such as {as_typed(expected, 200)}"
-    )
-    return flaw and flaw._replace(expected=wanted)
+    wanted = f"any shuffled split into lists of {sizes[0]}, {n_dev} and {n_test} pairs"
+    return flaw and flaw._replace(expected=f"{wanted}, such as {as_typed(expected, 200)}")
 
 
 def even_folds(arguments: dict[str, Any], expected: Any, received: Any, tolerance: Tolerance) -> Flaw | None:
@@ -84,9 +82,8 @@ def _not_folds(rows: Any, k: int, folds: Any) -> Flaw | None:
     found = [row for fold in folds for row in fold]
     for row in found:
         if not is_number(row) or isinstance(row, bool) or row not in rows:
-            return Flaw(
-                f"{as_typed(row, 80)} is not one of the row numbers.", "not a row" if is_number(row) else "no rows"
-            )
+            rule = "not a row" if is_number(row) else "no rows"
+            return Flaw(f"{as_typed(row, 80)} is not one of the row numbers.", rule)
     return _not_once_each(rows, found, "row")
 
 

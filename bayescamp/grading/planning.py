@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -44,10 +45,8 @@ def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
     companions = {name.as_posix(): content for name, content in lesson.companions.items()}
     compiled = [spec.to_json() for spec in specs.values()]
     terms = json.dumps([master, compiled, repr(limits), all_cells, _own_code()]).encode()
-    code = [
-        cell for cell in handout["cells"] if cell["cell_type"] == "code" and (all_cells or not tagged(cell, "explore"))
-    ]
-    imports = [one for cell in code for one in statements(cell["source"]) if one.module]
+    run = [cell for cell in handout["cells"] if all_cells or not tagged(cell, "explore")]
+    imports = [one for cell in run if cell["cell_type"] == "code" for one in statements(cell["source"]) if one.module]
     preload = {name for one in imports for name in (one.module, *(f"{one.module}.{name}" for name in one.binds))}
     preload |= {helper.partition(":")[0] for spec in specs.values() for helper in spec.helpers}
     return Plan(
@@ -83,10 +82,8 @@ def _asked(lesson: Lesson, master: list[Cell], specs: dict[str, Spec]) -> Iterat
 
 def _landmarks(course: Course) -> Iterator[tuple[str, set[str]]]:
     for path in sorted(course.handouts.glob("[!.]*/[!.]*.ipynb")):
-        try:
+        with suppress(Unusable):  # another lesson's trouble
             yield path.parent.name, landmarks(parse(path.read_bytes()))
-        except Unusable:
-            continue  # another lesson's trouble
 
 
 def failing_solutions(lesson: Lesson, plan: Plan) -> list[str]:
@@ -100,9 +97,8 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
     """What is in a student's folder. A file over the limit is named and never read."""
     files, too_large = {}, []
     room = limit = plan.limits.file_megabytes * 1_000_000
-    for path in sorted(visible_files(folder), key=lambda path: (path.suffix != ".ipynb", len(path.parts), path))[
-        :_MOST_FILES
-    ]:
+    paths = sorted(visible_files(folder), key=lambda path: (path.suffix != ".ipynb", len(path.parts), path))
+    for path in paths[:_MOST_FILES]:
         name, size = path.relative_to(folder).as_posix(), path.stat().st_size
         if size > limit:
             too_large.append(name)
@@ -113,8 +109,7 @@ def read_submission(folder: Path, plan: Plan) -> Submission:
 
 def notebooks_elsewhere(folder: Path, plan: Plan) -> dict[str, bytes]:
     """The student's notebooks under other lessons, in case two were handed in the wrong way round."""
-    others = [
-        path for path in visible_files(folder.parent) if path.suffix == ".ipynb" and not path.is_relative_to(folder)
-    ]
-    small = [path for path in others if path.stat().st_size <= plan.limits.file_megabytes * 1_000_000]
+    notebooks = [path for path in visible_files(folder.parent) if path.suffix == ".ipynb"]
+    limit = plan.limits.file_megabytes * 1_000_000
+    small = [path for path in notebooks if not path.is_relative_to(folder) and path.stat().st_size <= limit]
     return {path.relative_to(folder.parent).as_posix(): path.read_bytes() for path in sorted(small)[:20]}

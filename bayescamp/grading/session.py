@@ -86,8 +86,7 @@ class Session:
             except OSError as error:
                 if error.errno not in _BAD_NAME:
                     raise Trouble(f"its scratch folder cannot be written to: {error.strerror}") from None
-        limits = self._plan.limits
-        self._process = process = StudentProcess(self._launcher, workspace, limits, limits.total_seconds)
+        self._process = process = StudentProcess(self._launcher, workspace, self._plan.limits)
         self.protections = process.protections
         for step in list(self._history):
             try:

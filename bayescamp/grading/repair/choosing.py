@@ -1,6 +1,7 @@
 """Find the lesson's notebook among the files that were handed in, by its content."""
 
 import re
+from contextlib import suppress
 
 from bayescamp.course import BOOKKEEPING
 from bayescamp.grading.plan import Plan, Submission
@@ -46,33 +47,24 @@ def choose(submission: Submission, plan: Plan) -> tuple[str, list[Piece], list[s
         except Unusable as problem:
             problems.append(f"{name} {problem}")
     for name, content in sorted(submission.elsewhere.items()) if not found else ():
-        try:
+        with suppress(Unusable):
             found[name] = _recognized(content, plan)
-        except Unusable:
-            continue
     if not found:
-        raise Unusable(
-            "; ".join(problems[:5] or ["The folder holds no notebook"]) + ". Hand in the lesson's .ipynb file."
-        )
+        why = "; ".join(problems[:5]) or "The folder holds no notebook"
+        raise Unusable(f"{why}. Hand in the lesson's .ipynb file.")
 
     name = next(iter(found))
-    if len(found) > 1:
-        name = max(
-            found,
-            key=lambda name: (_answers_written(found[name], plan), name == plan.file_name, _edits(found[name], plan)),
-        )
     notes = [f"{problem}." for problem in problems if problem.startswith(f"{plan.file_name} ")]
     if len(found) > 1:
+        name = max(found, key=lambda name: _rank(name, found[name], plan))
         notes.append(f"Of {len(found)} copies of the lesson, {name} has the most answers in it and was graded.")
     elif name != plan.file_name:
         notes.append(f"{name} was recognized as this lesson.")
     return name, found[name], notes
 
 
-def _answers_written(pieces: list[Piece], plan: Plan) -> int:
+def _rank(name: str, pieces: list[Piece], plan: Plan) -> tuple[int, bool, int]:
+    """Copies are compared by their answers, then by having the expected name, and last by their edited cells."""
     cells = repair(pieces, plan, {}).cells
-    return sum(role(cell, "solution") and cell["source"] not in plan.handout for cell in cells)
-
-
-def _edits(pieces: list[Piece], plan: Plan) -> int:
-    return sum(piece.source not in plan.handout for piece in pieces)
+    answers = sum(role(cell, "solution") and cell["source"] not in plan.handout for cell in cells)
+    return answers, name == plan.file_name, sum(piece.source not in plan.handout for piece in pieces)

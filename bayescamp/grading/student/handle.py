@@ -32,14 +32,14 @@ class Killed(Stopped):
 
 
 class StudentProcess:
-    def __init__(self, launcher: Launcher, workspace: Path, limits: Limits, seconds: float) -> None:
+    def __init__(self, launcher: Launcher, workspace: Path, limits: Limits) -> None:
         self._started, self._limits = launcher.start(), limits
         self._talker = ThreadPoolExecutor(1)  # a pipe has no time-out that works everywhere
         self.alive = True
         self.seconds_had = 0.0
         self.protections: list[str] = []
         try:
-            terms = {"workspace": str(workspace), "megabytes": limits.memory_megabytes, "seconds": seconds}
+            terms = {"workspace": str(workspace), "megabytes": limits.memory_megabytes, "seconds": limits.total_seconds}
             self.protections = self.ask(terms, _START_SECONDS)["protections"]
         except Stopped as stop:  # no student's code has run yet
             raise Trouble(f"a process for the student's code could not be started (it {stop})") from None
@@ -47,14 +47,13 @@ class StudentProcess:
     def ask(self, request: Json, seconds: float) -> Json:
         """The reply, or `Stopped`. The process lives on if an interrupt was enough."""
         exchange = self._talker.submit(self._exchange, request)
-        late = f"did not finish in {seconds:g} seconds"
         if not self._finishes(exchange, seconds):
             if sys.platform != "win32":
                 with contextlib.suppress(ProcessLookupError):
                     os.kill(self._started.pid, signal.SIGINT)
             if not self._finishes(exchange, _GRACE_SECONDS) or exchange.result() is None:
                 self.end()
-            raise Stopped(late)
+            raise Stopped(f"did not finish in {seconds:g} seconds")
         if (reply := exchange.result()) is None:
             if (code := self.end()) == OUT_OF_MEMORY:
                 raise Stopped("used too much memory")

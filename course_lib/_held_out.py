@@ -128,9 +128,8 @@ def doubts(
             "that the labels are not ids, and that the texts and the labels have not changed places."
         )
     sample = texts[:: max(1, len(texts) // 200)]
-    if sum(map(_lacks_spaces, sample)) > len(sample) / 2 and any(
-        _counts_words(one, features) for one in models.values()
-    ):
+    is_unspaced = sum(map(_lacks_spaces, sample)) > len(sample) / 2
+    if is_unspaced and any(_counts_words(model, features) for model in models.values()):
         yield (
             "Most texts are in a script without spaces, so a whole text or clause is taken for one token. Count "
             "characters instead: features=BagOfWords(tokenizer=character_ngrams), which is in course_lib.text."

@@ -157,13 +157,11 @@ def compare_predictions(
     estimates = {name: confidence_interval(gold, systems[name], metric, resamples, seed) for name in systems}
     ranked = sorted(systems, key=lambda name: -estimates[name].score)
     reference = ranked[0] if against is None else against
-    p = {
-        frozenset((a, b)): min(
-            1, 2 * approximate_randomization(gold, systems[a], systems[b], metric, resamples, seed).p_value
-        )
-        for a, b in combinations(ranked, 2)  # the leader comes first
-        if against in (None, a, b)
-    }
+    p = {}
+    for a, b in combinations(ranked, 2):  # the leader comes first
+        if against in (None, a, b):
+            one_sided = approximate_randomization(gold, systems[a], systems[b], metric, resamples, seed).p_value
+            p[frozenset((a, b))] = min(1, 2 * one_sided)
     corrected = dict(zip(p, holm(p.values())))
 
     rows = []

@@ -134,8 +134,6 @@ def most_frequent(documents: Iterable[str | Iterable[str]], n: int) -> list[str]
     n = check_whole_number(n, "n")
     counts: Counter[str] = Counter()
     for position, document in enumerate(documents):
-        is_text = isinstance(document, str)
-        counts.update(
-            tokenize(str(document)) if is_text else iter_texts(document, f"The tokens of document {position}")
-        )
+        name = f"The tokens of document {position}"
+        counts.update(tokenize(document) if isinstance(document, str) else iter_texts(document, name))
     return sorted(counts, key=lambda word: (-counts[word], word))[:n]

@@ -54,9 +54,8 @@ def print_summary(course: Course, runs: list[LessonRun]) -> None:
     _scores(runs)
     if reports := [run.protections for run in runs if run.protections is not None]:
         in_force = set.intersection(*reports)
-        console.print(
-            f"In force: {', '.join(['time limits', *(text for key, text in PROTECTIONS.items() if key in in_force)])}."
-        )
+        held = ["time limits", *(text for key, text in PROTECTIONS.items() if key in in_force)]
+        console.print(f"In force: {', '.join(held)}.")
         if lacking := [text for key, text in PROTECTIONS.items() if key not in in_force]:
             console.print(f"Not enforced on this system: {', '.join(lacking)}.", style="yellow")
     console.print(f"Feedback is in {course.feedback}.")

@@ -14,10 +14,8 @@ _FILE = re.compile(r"(.+?_.+?)_attempt_(\d{4}(?:-\d\d){5})(?:_(.+)|\.txt)")
 
 
 def is_roster(header: list[str]) -> bool:
-    ours = header[:4] == [title.lower() for title in _IDENTITY] or any(
-        re.search(r"\[ ?total ?pts", title) for title in header
-    )
-    return ours and has(header, "Username")
+    has_points = any(re.search(r"\[ ?total ?pts", title) for title in header)
+    return has(header, "Username") and (has_points or header[:4] == [title.lower() for title in _IDENTITY])
 
 
 def person(cells: dict[str, str]) -> Person:

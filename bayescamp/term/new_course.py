@@ -2,7 +2,6 @@
 
 import secrets
 import shutil
-from operator import attrgetter
 from pathlib import Path
 
 from bayescamp import files
@@ -36,8 +35,8 @@ def create_course(folder: Path) -> Course:
         raise CourseError(f"{folder} already exists and is not an empty folder. Choose another name.")
     stock, course = Course.stock(), Course(folder.resolve())
     hidden = shutil.ignore_patterns(".*", "__pycache__")
-    for part in attrgetter("solutions"), attrgetter("handouts"), attrgetter("declarations"):
-        shutil.copytree(part(stock), part(course), ignore=hidden, copy_function=shutil.copyfile)
+    for part in "solutions", "handouts", "declarations":
+        shutil.copytree(getattr(stock, part), getattr(course, part), ignore=hidden, copy_function=shutil.copyfile)
     shutil.copyfile(stock.config_file, course.config_file)
     build_record.remember(course, list(files.visible_files(course.handouts)))
     ignored = course.gitignore  # A folder made by `git clone` may have one, whose lines then come last.

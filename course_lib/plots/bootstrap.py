@@ -1,6 +1,7 @@
 """Pictures of chance: the tail that a p-value counts, and intervals round measured gaps."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -29,13 +30,9 @@ def tail(
     edges = _edges(gaps, 60)
     rest, beyond = np.histogram(gaps[~counted], edges)[0], np.histogram(gaps[counted], edges)[0]
     figure, axes = canvas(title, "Gap: A's score minus B's", "Draws")
-    for heights, bottom, colour, name in (
-        (rest, 0, BLUE, "not counted"),
-        (beyond, rest, VERMILION, f"counted: {counted.mean():.1%}"),
-    ):
-        axes.bar(
-            edges[:-1], heights, np.diff(edges), bottom, align="edge", color=colour, ec="white", lw=0.5, label=name
-        )
+    bar = partial(axes.bar, edges[:-1], width=np.diff(edges), align="edge", ec="white", lw=0.5)
+    bar(rest, color=BLUE, label="not counted")
+    bar(beyond, bottom=rest, color=VERMILION, label=f"counted: {counted.mean():.1%}")
     axes.set_ylim(0, 1.15 * (rest + beyond).max())
     for text, position in marks.items():
         axes.axvline(position, color=INK, linewidth=1.1, linestyle=(0, (4, 3)))

@@ -165,9 +165,8 @@ class _Collector:
         """An attempt's files, unzipped. In case not all fit, notebooks are taken first, and deep folders last."""
         contents: dict[str, bytes] = {}
         too_much = f"the submission has more than {MOST_FILES} files or {4 * self.megabytes:g} MB"
-        for entry, upload in sorted(
-            group, key=lambda one: (not one[1].file.endswith(".ipynb"), one[1].file.count("/"))
-        ):
+        in_order = sorted(group, key=lambda one: (not one[1].file.endswith(".ipynb"), one[1].file.count("/")))
+        for entry, upload in in_order:
             try:
                 if not upload.file:
                     if len(group) == 1:

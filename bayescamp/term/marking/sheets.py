@@ -147,10 +147,8 @@ def read_sheet(path: Path) -> list[FilledRow]:
         if _CODE.fullmatch(row[code].strip()) or ((typed or remark) and not is_title and not is_total(row)):
             value = float(typed.replace(",", ".")) if _NUMBER.fullmatch(typed) else None
             fault = _fault(grid, row, width, mark, comment)
-            if typed and value is None:
-                fault = (
-                    fault or f"the mark {typed[:40]!r} is not a number. Type one such as 1 or 1.5, or empty the cell"
-                )
+            if typed and value is None and not fault:
+                fault = f"the mark {typed[:40]!r} is not a number. Type one such as 1 or 1.5, or empty the cell"
             where = str(path) + grid.where(row).removeprefix(grid.name)
             entries.append(FilledRow(where, row[code].strip().upper(), value, remark, fault))
     return entries

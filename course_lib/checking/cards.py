@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from course_lib.checking.verdict import Verdict
+from course_lib.checking.verdict import DID_NOT_FINISH, Step, Verdict
 
 _LOOKS = {
     "passed": ("✓", "passes", "#009e73"),
@@ -21,6 +21,11 @@ _RUN_IT = (
 # Inline styles and translucent backgrounds: a notebook has no stylesheet of ours, and its theme may be dark.
 _BOX = "border-left:4px solid {0};background:{0}14;padding:.6em .9em;margin:.3em 0;border-radius:3px;line-height:1.5"
 _CODE = "font-family:var(--jp-code-font-family,monospace);font-size:.95em;white-space:pre-wrap;overflow-wrap:anywhere"
+_STEP = (
+    '<div style="display:flex;align-items:baseline;gap:1em;padding:.1em 0;border-top:1px solid #8884">'
+    '<div style="flex:0 0 1.8em;text-align:right">{}</div> <div style="flex:1;min-width:0">{}</div> '
+    '<div style="flex:1;min-width:0">{}</div></div>'
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +43,44 @@ def inline(text: str) -> str:
     return marked.replace("$", "<span>$</span>")
 
 
+def _code(text: str) -> str:
+    return f'<code style="{_CODE};background:none;padding:0;min-width:0">{escape(text)}</code>'
+
+
+def _row(label: str, value: str) -> str:
+    return (
+        '<div style="display:flex;align-items:baseline;gap:.8em;margin-top:.25em">'
+        f'<span style="flex:none;min-width:5.5em">{label}</span> <div style="min-width:0">{value}</div></div>'
+    )
+
+
+def line_row(verdict: Verdict) -> tuple[str, str]:
+    """The label and the text of the row that shows the lines at fault."""
+    codes = [
+        line["code"] + (f"    # in your {line['helper']}, which is in another cell" if line["helper"] else "")
+        for line in verdict.lines
+    ]
+    numbers = " and ".join(str(line["number"]) for line in verdict.lines)
+    return f"{'Lines' if codes[1:] else 'Line'}: {numbers}", "\n".join(codes)
+
+
+def _steps_fold(steps: list[Step]) -> str:
+    """Rows of `div`s, since JupyterLab would stripe a table and set it to the right."""
+    rows = [[f'<span style="opacity:.7">{title}</span>' for title in ("No.", "Your code", "What happens")]]
+    for step in steps:
+        code = f"{step['code']}    # in {step['helper']}" if step["helper"] else step["code"]
+        rows.append([str(step["number"] or ""), _code(code), _code("\n".join(step["effects"]))])
+    table = "".join(_STEP.format(*row) for row in rows)
+    title = '<summary style="cursor:pointer">Follow this call through your code, step by step</summary>'
+    return f'<details style="margin-top:.6em">{title}<div style="margin-top:.4em">{table}</div></details>'
+
+
+def status_row(verdict: Verdict) -> str:
+    """One line on an exercise. An answer that had to be stopped says where."""
+    mark, words, _ = _LOOKS[verdict.status]
+    return f"{mark} `{verdict.name}` {words}" + f". {verdict.summary}" * (verdict.mistake == DID_NOT_FINISH)
+
+
 def not_run_text(name: str) -> str:
     """For an answer that the kernel does not know, though it may well be written and saved."""
     mark, words, _ = _LOOKS["not run"]
@@ -50,10 +93,12 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
     text, html = [f"{title} {verdict.summary}"], [f"<div><b>{inline(title)}</b> {inline(verdict.summary)}</div>"]
     for label, value in verdict.evidence.items():
         text.append(f"  {label + ':':<10} " + value.replace("\n", "\n" + " " * 13))
+        html.append(_row(f'<span style="opacity:.7">{label}</span>', _code(value)))
+    if verdict.lines:
+        label, code = line_row(verdict)
+        text.append(f"  {label:<10} " + "\n".join([code, f"({verdict.lines_mean})"]).replace("\n", "\n" + " " * 13))
         html.append(
-            '<div style="display:flex;align-items:baseline;gap:.8em;margin-top:.25em"><span style="flex:0 0'
-            f' 5.5em;opacity:.7">{label}</span><code'
-            f' style="{_CODE};background:none;padding:0;min-width:0">{escape(value)}</code></div>'
+            _row(f"<b>{label}</b>", _code(code) + f'<div style="opacity:.75">{inline(verdict.lines_mean)}</div>')
         )
     if verdict.hint:
         label = "Hint" if verdict.certain else "Perhaps"
@@ -61,6 +106,8 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
         html.append(
             f'<div style="{_BOX.format("#0072b2")};margin-top:.6em"><b>{label}.</b> {inline(verdict.hint)}</div>'
         )
+    if verdict.steps:
+        html.append(_steps_fold(verdict.steps))
     if with_groups and verdict.status == "failed":
         line = "   ".join(f"{'✓' if passed else '✗'}\u00a0{group}" for group, passed in verdict.groups.items())
         text.append(f"  {line}")
@@ -68,12 +115,11 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
     return Card("\n".join(text), f'<div style="{_BOX.format(colour)}">{"".join(html)}</div>')
 
 
-def progress_card(statuses: dict[str, str]) -> Card:
-    """`statuses` gives each exercise's name the status of its verdict, or "not run"."""
-    passed = sum(status == "passed" for status in statuses.values())
+def progress_card(verdicts: list[Verdict]) -> Card:
+    statuses = [verdict.status for verdict in verdicts]
+    passed = statuses.count("passed")
     title = f"{passed} of {len(statuses)} exercises pass."
-    rows = [f"{_LOOKS[status][0]} `{name}` {_LOOKS[status][1]}" for name, status in statuses.items()]
-    rows += [_RUN_IT] if "not run" in statuses.values() else []
+    rows = [*map(status_row, verdicts), *[_RUN_IT] * ("not run" in statuses)]
     closing = (
         "Written answers are read by a person, so look over them yourself. Then restart the kernel, run all cells, "
         "and save (Ctrl+S, or ⌘S on a Mac) before you hand the notebook in."

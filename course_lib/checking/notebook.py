@@ -3,15 +3,14 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 from course_lib.checking import check_file
-from course_lib.checking.cards import Card, not_run_text, progress_card, verdict_card
-from course_lib.checking.kinds import answer
+from course_lib.checking.cards import Card, not_run_text, progress_card, status_row, verdict_card
+from course_lib.checking.locating.own_code import notebook_shell
 from course_lib.checking.spec import Spec
-from course_lib.checking.verdict import judge
+from course_lib.checking.verdict import DID_NOT_FINISH, Verdict
+from course_lib.checking.watchdog import judge_in_time, located
 
 # Where the notebook was when it first imported the library, whatever `os.chdir` does afterwards.
 NOTEBOOK_FOLDER = Path.cwd()
@@ -34,8 +33,8 @@ def check(name: str) -> None:
     spec, namespace = _find(name), sys._getframe(1).f_globals
     if not _has_run(spec, namespace):
         raise NotYet(not_run_text(name))
-    verdict = judge(spec, partial(answer, namespace))
-    card = verdict_card(verdict)
+    verdict = judge_in_time(spec, namespace)
+    card = verdict_card(located(spec, verdict, namespace) if verdict.status == "failed" else verdict)
     if verdict.status == "passed":
         display_card(card)
     elif execution == "validate" or verdict.status == "unwritten" or notebook_shell() is None:
@@ -48,10 +47,11 @@ def check(name: str) -> None:
 def needs(*names: str) -> None:
     """Stop the cell, saying why, unless the exercises that it builds on pass."""
     namespace = sys._getframe(1).f_globals
-    waiting = [f"`{name}`" for name in names if _status(_find(name), namespace) != "passed"]
-    if waiting:
+    verdicts = [_verdict(_find(name), namespace) for name in names]
+    if waiting := [f"`{verdict.name}`" for verdict in verdicts if verdict.status != "passed"]:
         ending = "its check passes" if len(waiting) == 1 else "their checks pass"
-        raise NotYet(f"○ This cell needs your {' and '.join(waiting)}. Run it again when {ending}.")
+        stops = [f"\n{status_row(verdict)}" for verdict in verdicts if verdict.mistake == DID_NOT_FINISH]
+        raise NotYet(f"○ This cell needs your {' and '.join(waiting)}. Run it again when {ending}.{''.join(stops)}")
 
 
 def progress(lesson: str) -> None:
@@ -59,13 +59,8 @@ def progress(lesson: str) -> None:
     namespace = sys._getframe(1).f_globals
     for name, exercises in _check_files():
         if name == lesson:
-            return display_card(progress_card({spec.name: _status(spec, namespace) for spec in exercises.values()}))
+            return display_card(progress_card([_verdict(spec, namespace) for spec in exercises.values()]))
     raise _not_found(f"lesson {lesson}")
-
-
-def notebook_shell() -> Any:
-    """IPython's shell, or None outside it."""
-    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
 def display_card(card: Card) -> None:
@@ -80,8 +75,8 @@ def _has_run(spec: Spec, namespace: Mapping[str, object]) -> bool:
     return any(name in namespace for name in spec.answer_names)
 
 
-def _status(spec: Spec, namespace: Mapping[str, object]) -> str:
-    return judge(spec, partial(answer, namespace)).status if _has_run(spec, namespace) else "not run"
+def _verdict(spec: Spec, namespace: Mapping[str, object]) -> Verdict:
+    return judge_in_time(spec, namespace) if _has_run(spec, namespace) else Verdict(spec.name, "not run", {}, "")
 
 
 def _check_files() -> Iterator[tuple[str, dict[str, Spec]]]:

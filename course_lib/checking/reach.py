@@ -54,7 +54,7 @@ def reached_by(function: Any, name: str) -> dict[int, Held]:
             size, sample = _items(value)
             found[id(value)] = Held(value, variable, size, sample)
             waiting.extend((variable, part) for part in _contents(value, sample))
-            if isinstance(value, FunctionType) and _is_own(value.__globals__):
+            if isinstance(value, FunctionType) and is_own(value.__globals__):
                 waiting.extend(_variables(value))
     return found
 
@@ -97,11 +97,11 @@ def _variables(function: FunctionType) -> Iterator[tuple[str, Any]]:
     used = {name: namespace.get(name) for name in sorted(global_names(function.__code__))}
     yield from used.items()
     for module in [*used.values(), *map(sys.modules.get, names)]:
-        if isinstance(module, ModuleType) and "__file__" in vars(module) and _is_own(vars(module)):
+        if isinstance(module, ModuleType) and "__file__" in vars(module) and is_own(vars(module)):
             yield from ((name, vars(module).get(name)) for name in names)
 
 
-def _is_own(namespace: Mapping[str, Any]) -> bool:
+def is_own(namespace: Mapping[str, Any]) -> bool:
     """Whether these are the globals of the notebook or of a module beside it, rather than of a library."""
     package = str(namespace.get("__name__")).partition(".")[0]
     installed = package in sys.stdlib_module_names or "-packages" in str(namespace.get("__file__"))
@@ -109,4 +109,4 @@ def _is_own(namespace: Mapping[str, Any]) -> bool:
 
 
 def _is_own_class(cls: type) -> bool:
-    return cls.__module__ in sys.modules and _is_own(vars(sys.modules[cls.__module__]))
+    return cls.__module__ in sys.modules and is_own(vars(sys.modules[cls.__module__]))

@@ -1,7 +1,7 @@
 """An exercise compiled to data: its cases, the expected values, and what each known mistake gives."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from course_lib.checking.verdict import Verdict
 
 EXAMPLES = "examples"  # the group of the author's own calls, which carries no points
+
+CELL_SECONDS = 10  # for all the calls of one exercise, unless the course sets another limit
 
 # A stand-in takes a request to the student's code, in this process or in another, and brings back the reply.
 StandIn = Callable[[Json], Json]
@@ -31,6 +33,10 @@ class Case:
         return decode_answer(self.expected)
 
 
+class HiddenCase(Case):
+    """A case that is not in the students' check file."""
+
+
 @dataclass(frozen=True)
 class Mistake:
     """A known mistake. `results` has an entry for each case: None where it is right, else its `value` or `error`."""
@@ -47,6 +53,7 @@ class Spec(ABC):
     kind: ClassVar[str]  # named in each request, so that the same class replies to it
     is_named_in_file: ClassVar[bool] = True  # a kind that is not must be recognized by its own `is_stored_as`
     is_callable: ClassVar[bool] = True  # whether the answer is something to call, rather than values to read
+    megabytes: ClassVar[int] = 400  # by which an answer may make the student's kernel grow before the check stops it
 
     name: str
     points: float
@@ -56,6 +63,7 @@ class Spec(ABC):
     helpers: list[str] = field(default_factory=list)
     accept: str | None = None
     tolerance: Tolerance = Tolerance()
+    seconds: float = CELL_SECONDS
 
     @abstractmethod
     def examine(self, ask: StandIn) -> "Verdict":
@@ -65,6 +73,10 @@ class Spec(ABC):
     @abstractmethod
     def reply(namespace: Mapping[str, object], request: Json) -> Json:
         """Runs beside the student's code, and carries out one request. It never learns what is expected."""
+
+    def locate(self, verdict: "Verdict", ask: StandIn, seconds: float, cells: Sequence[str] = ()) -> "Verdict":
+        """A failing verdict with the line at fault, if this kind can find one. It never changes a score."""
+        return verdict
 
     @property
     def groups(self) -> list[str]:
@@ -84,7 +96,10 @@ class Spec(ABC):
     def to_json(self) -> Json:
         """The exercise's entry in a check file. Format 1 gives every entry these five keys first."""
         first = dict.fromkeys(["name", "points", "cases", "mistakes"]) | {"pencil": False}
-        return first | _as_json(self) | ({"kind": self.kind} if self.is_named_in_file else {})
+        entry = first | _as_json(self)
+        if self.seconds == CELL_SECONDS:
+            del entry["seconds"]
+        return entry | ({"kind": self.kind} if self.is_named_in_file else {})
 
     @classmethod
     def is_stored_as(cls, entry: Json) -> bool:
@@ -93,6 +108,7 @@ class Spec(ABC):
 
     @classmethod
     def from_json(cls, entry: Json) -> Self:
+        entry = {"seconds": CELL_SECONDS} | entry
         parts: Json = {
             "cases": [Case(**case) for case in entry["cases"]],
             "mistakes": [Mistake(**mistake) for mistake in entry["mistakes"]],

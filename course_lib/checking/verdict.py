@@ -2,11 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypedDict
 
 from course_lib.checking.compare import is_number
 from course_lib.checking.plain import Json, Plain, as_typed
 from course_lib.checking.spec import Spec, StandIn
+
+
+DID_NOT_FINISH = "did not finish"
+_SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number", DID_NOT_FINISH}
 
 
 class Diagnosis(NamedTuple):
@@ -17,12 +21,26 @@ class Diagnosis(NamedTuple):
     certain: bool = True
 
 
+class Line(TypedDict):
+    """A line of the student's code. `helper` names its function or variable, if that is in another cell."""
+
+    number: int
+    code: str
+    helper: str
+
+
+class Step(Line):
+    """A line as it ran, with what came of it."""
+
+    effects: list[str]
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Plain text and numbers only. `evidence` is a small table: the call, the expected value, the received one."""
 
     name: str
-    status: Literal["passed", "failed", "unwritten"]
+    status: Literal["passed", "failed", "unwritten", "not run"]
     groups: dict[str, bool]
     summary: str
     evidence: dict[str, str] = field(default_factory=dict)
@@ -30,6 +48,17 @@ class Verdict:
     hint: str = ""
     certain: bool = True
     behaviour: str = ""  # the same for wrong answers that give the same results
+    failing: list[int] = field(default_factory=list)  # the cases that fail, from the one that is shown
+    lines: list[Line] = field(default_factory=list)
+    lines_mean: str = ""  # a sentence that says why those lines are shown
+    repair: str = ""  # what edit mends it, for the report on the class. A student never sees this
+    steps: list[Step] = field(default_factory=list)
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the hint is sure of the mistake, and says more than what was seen."""
+        is_symptom = self.mistake in _SYMPTOMS or self.mistake.startswith("raises ")
+        return bool(self.hint) and self.certain and not is_symptom
 
     def score(self, points: float) -> float:
         return min(points, points * sum(self.groups.values()) / len(self.groups))
@@ -47,6 +76,20 @@ def judge(spec: Spec, stand_in: StandIn) -> Verdict:
 
 def no_points(spec: Spec, summary: str, diagnosis: Diagnosis | None = None) -> Verdict:
     return Verdict(spec.name, "failed", dict.fromkeys(spec.groups, False), summary).explained_by(diagnosis)
+
+
+def stopped(spec: Spec, cause: str, loop: Line | None = None) -> Verdict:
+    """The verdict on an answer that had to be stopped. `cause` completes "Your code …"."""
+    hint = (
+        "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this exercise"
+        " is affected."
+    )
+    verdict = no_points(spec, f"Your code {cause}.", Diagnosis(DID_NOT_FINISH, hint))
+    if loop is None:
+        return verdict
+    where = f"line {loop['number']}" + (f" of `{loop['helper']}`" if loop["helper"] else "")
+    summary = f"Your code {cause}, and was stopped at {where}."
+    return replace(verdict, summary=summary, lines=[loop], lines_mean="This is where it was stopped.")
 
 
 def unwritten(spec: Spec, summary: str) -> Verdict:

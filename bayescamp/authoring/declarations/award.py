@@ -11,7 +11,8 @@ from bayescamp.errors import CourseError
 from course_lib.checking import check_file
 from course_lib.checking.cards import verdict_card
 from course_lib.checking.kinds import answer
-from course_lib.checking.notebook import NOTEBOOK_FOLDER, display_card, notebook_shell
+from course_lib.checking.locating.own_code import notebook_shell
+from course_lib.checking.notebook import NOTEBOOK_FOLDER, display_card
 from course_lib.checking.verdict import judge
 
 

@@ -13,7 +13,7 @@ from bayescamp.authoring.declarations.exercise import Exercise, Function, Namesp
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument, helper_name
-from course_lib.checking.spec import EXAMPLES, Case, Mistake, Spec
+from course_lib.checking.spec import EXAMPLES, Case, HiddenCase, Mistake, Spec
 from course_lib.checking.trial import flaw_of
 
 VISIBLE_CASES = 3
@@ -104,7 +104,7 @@ def _hidden_cases(exercise: FunctionExercise, group: str, seed: str) -> list[Cas
     for case in _draws(exercise, group, seed):
         differs = bool(cases) and case.expected != cases[0].expected
         if len(cases) < HIDDEN_CASES or differs:
-            cases.append(case)
+            cases.append(HiddenCase(case.group, case.arguments, case.expected))
         if len(cases) >= HIDDEN_CASES and any(other.expected != cases[0].expected for other in cases):
             return cases
     raise exercise.error(f'every case of "{group}" expects the same value, so a constant would pass. Mix in others')

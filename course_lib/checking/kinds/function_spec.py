@@ -3,15 +3,16 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from course_lib.checking.calling import Answer, LibraryWatch, call_once, with_function
 from course_lib.checking.diagnoses import diagnose
 from course_lib.checking.plain import Json, as_typed, decode_argument
 from course_lib.checking.reach import all_names, global_names
-from course_lib.checking.spec import Spec, StandIn
+from course_lib.checking.spec import Case, HiddenCase, Mistake, Spec, StandIn
 from course_lib.checking.trial import Call, Trial
-from course_lib.checking.verdict import Verdict, behaviour_of, verdict_without_results
+from course_lib.checking.verdict import DID_NOT_FINISH, Verdict, behaviour_of, verdict_without_results
 
 
 class FunctionSpec(Spec):
@@ -30,8 +31,32 @@ class FunctionSpec(Spec):
         reply = ask({"name": self.name, "calls": calls + calls[:1], "helpers": self.helpers})
         return verdict_without_results(self, reply) or _verdict_on(Trial(self, reply))
 
+    def locate(self, verdict: Verdict, ask: StandIn, seconds: float, cells: Sequence[str] = ()) -> Verdict:
+        """The student's side is told only what they may see: the visible cases, and the one that the verdict shows."""
+        if not verdict.failing and verdict.mistake != DID_NOT_FINISH:
+            return verdict
+        told = [
+            at for at, case in enumerate(self.cases) if not isinstance(case, HiddenCase) or at in verdict.failing[:1]
+        ]
+        mistakes = [Mistake("", "", [one.results[at] for at in told]) for one in self.mistakes * (not verdict.is_named)]
+        spec = replace(self, cases=[self.cases[at] for at in told], mistakes=mistakes)
+        failing = [told.index(at) for at in verdict.failing if at in told] or None
+        terms = {"failing": failing, "is_named": verdict.is_named, "seconds": seconds, "cells": list(cells)}
+        reply = ask({"kind": self.kind, "locate": spec.to_json()} | terms)
+        if reply.get("lines"):
+            verdict = replace(verdict, lines=reply["lines"], lines_mean=reply["why"])
+        evidence = verdict.evidence or (
+            {"Call": _as_call(spec, spec.cases[reply["case"]])} if reply.get("steps") else {}
+        )
+        return replace(verdict, evidence=evidence, repair=reply.get("repair", ""), steps=reply.get("steps", []))
+
     @staticmethod
     def reply(namespace: Mapping[str, object], request: Json) -> Json:
+        if "locate" in request:
+            from course_lib.checking.locating.locate import locate  # A right answer need not wait for this import.
+
+            return locate(namespace, FunctionSpec.from_json(request["locate"]), request)
+
         def make_calls(function: Answer) -> Json:
             results = [call_once(function, call, LibraryWatch(request["helpers"])) for call in request["calls"]]
             return {"results": results} | _observations(function)
@@ -49,22 +74,26 @@ def _verdict_on(trial: Trial) -> Verdict:
         groups[spec.groups[0]] = False
     failures = [(call.index, call.result.get("error") or call.received) for call in trial.failures]
     summary = f"{len(trial.failures)} of {len(trial.calls)} cases fail. Here is the simplest."
-    verdict = Verdict(
-        spec.name, "failed", groups, summary, _evidence(spec, trial.failures[0]), behaviour=behaviour_of(failures)
-    )
+    evidence, failing = _evidence(spec, trial.failures[0]), [call.index for call in trial.failures]
+    verdict = Verdict(spec.name, "failed", groups, summary, evidence, behaviour=behaviour_of(failures), failing=failing)
     return verdict.explained_by(diagnose(trial))
 
 
-def _evidence(spec: Spec, call: Call) -> dict[str, str]:
-    """The rows of the card: the failing call as a student would type it, and what came of it."""
-    result, flaw = call.result, call.flaw
-    parts = [f"{name}={as_typed(decode_argument(value))}" for name, value in zip(spec.parameters, call.case.arguments)]
+def _as_call(spec: Spec, case: Case) -> str:
+    """The call as a student would type it."""
+    parts = [f"{name}={as_typed(decode_argument(value))}" for name, value in zip(spec.parameters, case.arguments)]
     text = f"{spec.name}({', '.join(parts)})"
     if len(text) > 90 and len(parts) > 1:
-        text = f"{spec.name}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+        return f"{spec.name}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+    return text
+
+
+def _evidence(spec: Spec, call: Call) -> dict[str, str]:
+    """The rows of the card: the failing call, and what came of it."""
+    result, flaw = call.result, call.flaw
     listed = spec.accept == "general.one_of"
     expected = " or ".join(map(as_typed, call.case.value)) if listed else as_typed(call.case.value)
-    rows = {"Call": text, "Expected": (flaw and flaw.expected) or expected}
+    rows = {"Call": _as_call(spec, call.case), "Expected": (flaw and flaw.expected) or expected}
     if "error" in result:
         rows |= {"Raised": f"{result['error']}: {result['message']}", "At": result["line"]}
     else:

@@ -75,6 +75,7 @@ class OpenSpec(Spec):
 
     kind = "open"
     is_named_in_file = False
+    megabytes = 1800
 
     challenge: Challenge = field(kw_only=True)
 

@@ -1,0 +1,68 @@
+"""Faults that show without any edit: an endless loop, an unknown name, a result thrown away, an argument changed."""
+
+import ast
+from typing import NamedTuple
+
+from course_lib.checking.locating.own_code import Source, loop_around
+from course_lib.checking.locating.runs import Runs
+from course_lib.checking.locating.steps import Player
+
+# Functions and methods that do nothing but make a new value.
+_MAKE_A_VALUE = {
+    *("lower", "upper", "strip", "lstrip", "rstrip", "replace", "split", "join", "union", "intersection", "difference"),
+    *(
+        "sorted",
+        "set",
+        "list",
+        "tuple",
+        "abs",
+        "sum",
+        "max",
+        "min",
+        "round",
+        "len",
+        "int",
+        "float",
+        "log",
+        "exp",
+        "sqrt",
+    ),
+    *("mean", "reshape", "astype", "transpose", "permutation", "concatenate", "clip", "copy", "sub"),
+}
+
+
+class Finding(NamedTuple):
+    """`why` tells the student what the lines mean. `repair` is for the report on the class, and never for them."""
+
+    lines: list[tuple[Source, int]]
+    why: str
+    repair: str = ""
+
+
+def plain_fault(runs: Runs) -> Finding | None:
+    if runs.sandbox.lacks:
+        return None
+    for case in runs.failing:
+        outcome = runs.before[case]
+        if outcome.place and outcome.kind == "ran away":
+            source, line = outcome.place
+            return Finding([(source, loop_around(source.node, [line]))], "This is where it goes on without end.")
+        if outcome.place and outcome.result["error"] == "NameError":
+            return Finding([outcome.place], "This line has a name that Python does not know.")
+    for source in runs.sandbox.sources:
+        for node in ast.walk(source.node):
+            if isinstance(node, ast.Expr) and _only_makes_a_value(node.value):
+                return Finding([(source, node.lineno)], "This line works out a value, and nothing keeps it.")
+    for case in runs.failing[:5]:
+        if place := Player(runs, case).changes_an_argument:
+            return Finding(
+                [place], "This line changes a value that belongs to the caller.", "leaving an argument unchanged"
+            )
+    return None
+
+
+def _only_makes_a_value(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call):
+        name = getattr(node.func, "attr", None) or getattr(node.func, "id", "")
+        return name in _MAKE_A_VALUE and not any(keyword.arg == "out" for keyword in node.keywords)
+    return isinstance(node, ast.BinOp | ast.Compare)

@@ -102,7 +102,9 @@ def specs() -> dict[str, Spec]:
 
 
 def checked(answer: Json) -> Checked:
+    script = sys.modules["__main__"]
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    sys.modules["__main__"] = script  # IPython takes its place, and the pool needs it.
     shell.reset()
     with capture_output():
         shell.run_cell("import math\nfrom collections import Counter\nimport numpy as np", store_history=True)

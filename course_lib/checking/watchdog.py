@@ -92,22 +92,19 @@ class _Watchdog(threading.Thread):
                     self.cause = f"did not finish in {self.seconds:g} seconds"
             if self.cause:
                 _Watchdog.halting = self.watched
-                _raise_in(self.watched, Halt)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self.watched), ctypes.py_object(Halt))
 
     def finish(self) -> None:
-        self.over.set()
-        _raise_in(self.watched, None)  # in case the answer ended by itself at the last moment
-        self.join()
+        while self.is_alive():
+            with contextlib.suppress(Halt):  # one that was sent just as the answer ended by itself
+                self.over.set()
+                self.join()
         _Watchdog.halting = None
 
     def places(self) -> list[_Place]:
         """Where the answer kept coming back to: the lines of the deepest call that lasted through the samples."""
         lasting = itertools.takewhile(lambda level: len({place.frame for place in level}) == 1, zip(*self.samples))
         return list([self.samples[-1][:1], *lasting][-1]) if self.samples else []
-
-
-def _raise_in(thread: int, error: type[BaseException] | None) -> None:
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(error) if error else None)
 
 
 @cache

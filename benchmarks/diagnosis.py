@@ -111,7 +111,7 @@ def checked(answer: Json) -> Checked:
         shell.run_cell(answer["source"], store_history=True)
     spec = specs()[answer["exercise"]]
     verdict, start = judge_in_time(spec, shell.user_ns), time.perf_counter()
-    if verdict.status == "failed":
+    if verdict.can_be_located:
         verdict = located(spec, verdict, shell.user_ns)
     return Checked(answer, verdict, time.perf_counter() - start)
 

@@ -7,10 +7,13 @@ same both times, so this mends what the text could not show, and does not pick a
 
 import errno
 import re
+import time
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from typing import NamedTuple
 
+from bayescamp.grading.fault_lines import line_finder
 from bayescamp.grading.limits import Trouble
 from bayescamp.grading.outputs import errors_in, result_output
 from bayescamp.grading.plan import Cell, Plan
@@ -36,7 +39,7 @@ class Run(NamedTuple):
 
 
 def run_notebook(notebook: Repaired, plan: Plan, files: dict[str, bytes]) -> Run:
-    tests, cells = list(tests_in(notebook, plan)), _cells_to_run(notebook, plan)
+    start, tests, cells = time.perf_counter(), list(tests_in(notebook, plan)), _cells_to_run(notebook, plan)
     with closing(Session(plan, files)) as session:
         runner = Runner(session, plan, notebook.code.own_modules)
 
@@ -56,8 +59,15 @@ def run_notebook(notebook: Repaired, plan: Plan, files: dict[str, bytes]) -> Run
         except OutOfTime:
             if len(best) < len(tests):  # once every test has been tried, running out of time costs nothing
                 raise
+        incidents = list(runner.incidents)
+        # 4. The scores are final, so the student's process may now be told the visible cases, to search for faults.
+        finder = line_finder(plan.digest)
+        finder.earn(time.perf_counter() - start)
+        for test in tests if plan.limits.find_lines else []:
+            if best[test].verdict.can_be_located:
+                best[test] = replace(best[test], verdict=finder.located(best[test].verdict, test, runner))
 
-    run = Run({test.name: best[test].verdict for test in tests}, runner.incidents, set(), session.protections)
+    run = Run({test.name: best[test].verdict for test in tests}, incidents, set(), session.protections)
     for test in tests:
         _write_outputs(test, best[test])
         if not best[test].passed and test.answer_place is not None:

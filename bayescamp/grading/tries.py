@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from bayescamp.grading.outputs import error_output, errors_in
@@ -16,14 +17,9 @@ from bayescamp.notebook_files import awarded
 from course_lib.cells.roles import grade_id, is_test
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
-from course_lib.checking.verdict import Diagnosis, Verdict, judge, no_points
+from course_lib.checking.verdict import Diagnosis, Verdict, judge, no_points, stopped
 
 _STANDARD_TEST_LINE = re.compile(r"^(check\(.*\)|award\(.*\)|from bayescamp import award|#.*)\s*$", re.MULTILINE)
-_DID_NOT_FINISH = Diagnosis(
-    "did not finish",
-    "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this exercise is"
-    " affected.",
-)
 _DOES_NOT_RUN = Diagnosis(
     "cell does not run", "Restart the kernel and run all cells before you hand in: that shows errors like this one."
 )
@@ -97,6 +93,14 @@ class Runner:
             verdict = no_points(test.spec, f"Its cell stopped with {causes[0]}", _DOES_NOT_RUN)
         return Try(verdict, errors + tried.errors, tried.outputs)
 
+    def locate(self, test: Test, spec: Spec, verdict: Verdict, seconds: float) -> Verdict:
+        """Define the answer afresh, and have the student's process search it for the line at fault."""
+        self.session.forget(restart=False)
+        for step in test.program.steps:
+            self._run_step(step, test)
+        cells = list(dict.fromkeys(step.piece.source for step in test.program.steps))
+        return spec.locate(verdict, partial(self.session.ask, seconds=seconds + 1), seconds, cells)
+
     def _run_step(self, step: Step, test: Test) -> list[Json]:
         statement = step.statement
         is_library = statement.kind == "import" and statement.module not in self.own_modules
@@ -132,7 +136,7 @@ class Runner:
             verdict = judge(spec, stand_in)
         except Stopped as stop:
             self.incidents.append(f"The answer {spec.name} {stop}.")
-            return Try(no_points(spec, f"Your code {stop}.", _DID_NOT_FINISH), ["Stopped"], [])
+            return Try(stopped(spec, str(stop)), ["Stopped"], [])
         except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
             self.incidents.append(f"What {spec.name} returned could not be judged ({type(error).__name__}).")
             return Try(no_points(spec, "What your code returned could not be read."), [], [])

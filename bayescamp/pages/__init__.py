@@ -5,7 +5,7 @@ from functools import cache
 import jinja2
 from markupsafe import Markup
 
-from course_lib.checking.cards import inline
+from course_lib.checking.cards import inline, line_row
 
 
 def points(number: float) -> str:
@@ -24,7 +24,7 @@ def _templates() -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         auto_reload=False,
     )
-    templates.filters |= {"points": points, "inline": lambda text: Markup(inline(text))}
+    templates.filters |= {"points": points, "line_row": line_row, "inline": lambda text: Markup(inline(text))}
     return templates
 
 

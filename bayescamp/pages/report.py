@@ -13,8 +13,6 @@ from course_lib.checking.verdict import Verdict
 
 _VERY_LOW = 0.4
 _BANDS = 10
-# These diagnoses, like "raises X", say what was seen and not why, so they do not count as named mistakes.
-_SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number"}
 _UNFINISHED = "left blank"
 _SHORT_OF_THE_TOP = "short of the top level"
 
@@ -25,17 +23,21 @@ class Example(NamedTuple):
     verdict: Verdict
 
 
-@dataclass
+@dataclass(eq=False)
 class Cluster:
-    """Wrong answers to one exercise that share a named mistake, or that behave alike."""
+    """Wrong answers to one exercise that share a named mistake, or that the same edit repairs, or that behave alike."""
 
     part: Part
     members: list[Example] = field(default_factory=list)
 
     @property
     def example(self) -> Example:
-        """The member whose evidence and code are shortest, and so quickest to read."""
-        return min(self.members, key=lambda one: (sum(map(len, one.verdict.evidence.values())), len(one.code)))
+        """Of the members with the commonest repair, the one whose evidence and code are quickest to read."""
+        repairs = Counter(one.verdict.repair for one in self.members if one.verdict.repair)
+        return min(
+            self.members,
+            key=lambda one: (-repairs[one.verdict.repair], sum(map(len, one.verdict.evidence.values())), len(one.code)),
+        )
 
 
 @dataclass
@@ -127,16 +129,22 @@ class Findings:
         verdict = wrong.verdict
         if verdict.mistake == _SHORT_OF_THE_TOP:
             return
-        is_symptom = verdict.mistake in _SYMPTOMS or verdict.mistake.startswith("raises ")
-        if verdict.hint and verdict.certain and not is_symptom:
-            clusters, key = self.named, verdict.mistake
-        else:  # with no results to compare, only the same code shows that two answers are alike
-            clusters, key = self.unexplained, verdict.behaviour or wrong.code.strip() or wrong.student
-        clusters.setdefault((part.cell, key), Cluster(part)).members.append(wrong)
+        if verdict.is_named:
+            self.named.setdefault((part.cell, verdict.mistake), Cluster(part)).members.append(wrong)
+            return
+        # Answers belong together if the same edit repairs them, or if they give the same wrong results. Quite different
+        # faults raise the same error, so that counts only where no repair is known. Else the code must be equal.
+        behaviour = "" if verdict.repair and "Raised" in verdict.evidence else verdict.behaviour
+        signs = [sign for sign in (verdict.repair, behaviour) if sign] or [wrong.code.strip() or wrong.student]
+        keys = [(part.cell, sign) for sign in signs]
+        cluster = next((self.unexplained[key] for key in keys if key in self.unexplained), None) or Cluster(part)
+        cluster.members.append(wrong)
+        for key in keys:
+            self.unexplained.setdefault(key, cluster)
 
 
 def _commonest_first(clusters: Iterable[Cluster]) -> list[Cluster]:
-    return sorted(clusters, key=lambda cluster: -len(cluster.members))
+    return sorted(dict.fromkeys(clusters), key=lambda cluster: -len(cluster.members))
 
 
 def _distribution(findings: Findings) -> dict[str, object] | None:

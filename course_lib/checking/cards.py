@@ -18,6 +18,17 @@ _RUN_IT = (
     "Python knows an answer only once its cell has run without an error, and forgets it when the kernel restarts. Run"
     " that cell, or all cells, and keep the names that the exercise gives."
 )
+LINES_MEAN = {
+    "one edit": "One small change here makes every case pass.",
+    "either edit": "One small change on either of these lines makes every case pass.",
+    "two edits": "It takes two small changes here to make every case pass.",
+    "one of two": "There are two mistakes, and one of them is here.",
+    "partial": "A small change here helps, but something else is wrong too.",
+    "stopped": "This is where it went on and on.",
+    "unknown name": "This line has a name that Python does not know.",
+    "discarded": "This line works out a value, and nothing keeps it.",
+    "changes argument": "This line changes a value that belongs to the caller.",
+}
 # Inline styles and translucent backgrounds: a notebook has no stylesheet of ours, and its theme may be dark.
 _BOX = "border-left:4px solid {0};background:{0}14;padding:.6em .9em;margin:.3em 0;border-radius:3px;line-height:1.5"
 _CODE = "font-family:var(--jp-code-font-family,monospace);font-size:.95em;white-space:pre-wrap;overflow-wrap:anywhere"
@@ -54,14 +65,14 @@ def _row(label: str, value: str) -> str:
     )
 
 
-def line_row(verdict: Verdict) -> tuple[str, str]:
-    """The label and the text of the row that shows the lines at fault."""
+def line_row(verdict: Verdict) -> tuple[str, str, str]:
+    """The label, the code and the meaning of the row that shows the lines at fault."""
     codes = [
         line["code"] + (f"    # in your {line['helper']}, which is in another cell" if line["helper"] else "")
         for line in verdict.lines
     ]
     numbers = " and ".join(str(line["number"]) for line in verdict.lines)
-    return f"{'Lines' if codes[1:] else 'Line'}: {numbers}", "\n".join(codes)
+    return f"{'Lines' if codes[1:] else 'Line'}: {numbers}", "\n".join(codes), LINES_MEAN[verdict.lines_mean]
 
 
 def _steps_fold(steps: list[Step]) -> str:
@@ -95,11 +106,9 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
         text.append(f"  {label + ':':<10} " + value.replace("\n", "\n" + " " * 13))
         html.append(_row(f'<span style="opacity:.7">{label}</span>', _code(value)))
     if verdict.lines:
-        label, code = line_row(verdict)
-        text.append(f"  {label:<10} " + "\n".join([code, f"({verdict.lines_mean})"]).replace("\n", "\n" + " " * 13))
-        html.append(
-            _row(f"<b>{label}</b>", _code(code) + f'<div style="opacity:.75">{inline(verdict.lines_mean)}</div>')
-        )
+        label, code, meaning = line_row(verdict)
+        text.append(f"  {label:<10} " + "\n".join([code, f"({meaning})"]).replace("\n", "\n" + " " * 13))
+        html.append(_row(f"<b>{label}</b>", _code(code) + f'<div style="opacity:.75">{inline(meaning)}</div>'))
     if verdict.hint:
         label = "Hint" if verdict.certain else "Perhaps"
         text.append(textwrap.fill(f"{label}: {verdict.hint}", 80, initial_indent="  ", subsequent_indent="  "))

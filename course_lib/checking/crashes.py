@@ -61,7 +61,9 @@ _BY_TYPE = {
     "IndexError": (
         "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?"
     ),
-    "ZeroDivisionError": "For this input a denominator is zero. The exercise says what to return then.",
+    "ZeroDivisionError": (
+        "For this input a denominator is zero. Should it be? If so, see what the exercise says to return then."
+    ),
     "OverflowError": "A number grew too large for a float: `exp` overflows above about 709.",
     "NotImplementedError": (
         "This input still reaches the line `raise NotImplementedError()`. Delete it: it is only a placeholder."

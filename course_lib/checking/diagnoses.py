@@ -193,24 +193,32 @@ def _numeric_slip(trial: Trial) -> Diagnosis | None:
     if not parts or None in parts or "value" not in trial.failures[0].result:
         return None
     pairs = [pair for part in parts for pair in part or []]
+    # One wrong number fits some slip or other by chance, and two may. Three different ones do not.
+    witnesses = {e for e, r in pairs if math.isfinite(e) and not trial.spec.tolerance.accepts(e, r)}
+    if len(witnesses) < 2:
+        return None
+    certain = len(witnesses) > 2
 
     def fits(slip: Callable[[float], float], tolerance: float = 1e-6) -> bool:
         try:
-            return bool(pairs) and all(math.isclose(slip(e), r, rel_tol=tolerance, abs_tol=1e-300) for e, r in pairs)
+            return all(math.isclose(slip(e), r, rel_tol=tolerance, abs_tol=1e-300) for e, r in pairs)
         except (ArithmeticError, ValueError):
             return False
 
     for name, slip, hint in _SLIPS:
         if fits(slip):
-            return Diagnosis(name, hint)
+            return Diagnosis(name, hint, certain)
     for digits in range(1, 13):
         if fits(lambda x, digits=digits: round(x, digits), 1e-12):  # type: ignore[misc]
-            return Diagnosis("rounding", "You rounded the result. Return every digit: rounding is only for display.")
+            return Diagnosis(
+                "rounding", "You rounded the result. Return every digit: rounding is only for display.", certain
+            )
     factor = next((r / e for e, r in pairs if e and math.isfinite(e)), 0)
-    if factor and len({e for e, _ in pairs if e}) > 1 and fits(lambda x: factor * x):
+    if factor and fits(lambda x: factor * x):
         return Diagnosis(
             "constant factor",
             f"Every number that you return is {factor:.4g} times the right one. Check the constants in your formula.",
+            certain,
         )
     return None
 

@@ -34,7 +34,7 @@ def check(name: str) -> None:
     if not _has_run(spec, namespace):
         raise NotYet(not_run_text(name))
     verdict = judge_in_time(spec, namespace)
-    card = verdict_card(located(spec, verdict, namespace) if verdict.status == "failed" else verdict)
+    card = verdict_card(located(spec, verdict, namespace) if verdict.can_be_located else verdict)
     if verdict.status == "passed":
         display_card(card)
     elif execution == "validate" or verdict.status == "unwritten" or notebook_shell() is None:

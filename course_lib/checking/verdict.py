@@ -8,7 +8,6 @@ from course_lib.checking.compare import is_number
 from course_lib.checking.plain import Json, Plain, as_typed
 from course_lib.checking.spec import Spec, StandIn
 
-
 DID_NOT_FINISH = "did not finish"
 _SYMPTOMS = {"wrong type or shape", "ignores its input", "not a number", DID_NOT_FINISH}
 
@@ -50,7 +49,7 @@ class Verdict:
     behaviour: str = ""  # the same for wrong answers that give the same results
     failing: list[int] = field(default_factory=list)  # the cases that fail, from the one that is shown
     lines: list[Line] = field(default_factory=list)
-    lines_mean: str = ""  # a sentence that says why those lines are shown
+    lines_mean: str = ""  # why those lines are shown: a key of `cards.LINES_MEAN`
     repair: str = ""  # what edit mends it, for the report on the class. A student never sees this
     steps: list[Step] = field(default_factory=list)
 
@@ -59,6 +58,11 @@ class Verdict:
         """Whether the hint is sure of the mistake, and says more than what was seen."""
         is_symptom = self.mistake in _SYMPTOMS or self.mistake.startswith("raises ")
         return bool(self.hint) and self.certain and not is_symptom
+
+    @property
+    def can_be_located(self) -> bool:
+        """Whether the answer was called and went wrong, rather than being absent or against the rules."""
+        return bool(self.failing) or self.mistake == DID_NOT_FINISH
 
     def score(self, points: float) -> float:
         return min(points, points * sum(self.groups.values()) / len(self.groups))
@@ -81,15 +85,15 @@ def no_points(spec: Spec, summary: str, diagnosis: Diagnosis | None = None) -> V
 def stopped(spec: Spec, cause: str, loop: Line | None = None) -> Verdict:
     """The verdict on an answer that had to be stopped. `cause` completes "Your code …"."""
     hint = (
-        "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this exercise"
-        " is affected."
+        "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this"
+        " exercise is affected."
     )
     verdict = no_points(spec, f"Your code {cause}.", Diagnosis(DID_NOT_FINISH, hint))
     if loop is None:
         return verdict
     where = f"line {loop['number']}" + (f" of `{loop['helper']}`" if loop["helper"] else "")
     summary = f"Your code {cause}, and was stopped at {where}."
-    return replace(verdict, summary=summary, lines=[loop], lines_mean="This is where it was stopped.")
+    return replace(verdict, summary=summary, lines=[loop], lines_mean="stopped")
 
 
 def unwritten(spec: Spec, summary: str) -> Verdict:

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from bayescamp.notebook_files import awarded, notebook_text, read_notebook
 from course_lib.cells.roles import role, tagged
 from course_lib.checking import check_file
 from course_lib.checking.compare import Tolerance, difference
+from course_lib.checking.spec import CELL_SECONDS
 
 _MOST_NAMED = 10
 
@@ -64,7 +65,9 @@ class Lesson:
         """The files that go with the notebook, by their path within its folder: the checks, and any but the secret."""
         kept = {name: content for name, content in self._beside.items() if name not in self._withheld}
         if self.exercises:
-            checks = check_file.dumps(self.name, [exercise.compile() for exercise in self.exercises])
+            # The check allows an answer as long as grading does.
+            seconds = self.course.settings.get("Bayescamp", {}).get("cell_seconds", CELL_SECONDS)
+            checks = check_file.dumps(self.name, [replace(one.compile(), seconds=seconds) for one in self.exercises])
             kept[Path(check_file.FILE_NAME)] = checks.encode()
         return kept
 

@@ -30,6 +30,8 @@ from course_lib.checking import notebook
 from course_lib.checking.kinds import answer
 from course_lib.checking.plain import Json
 
+_SEARCH = "course_lib.checking.locating.locate"
+
 
 def main(settings: Json) -> None:
     """With a `control` socket, fork a process for each request. Without, be that process, on the standard streams."""
@@ -37,7 +39,11 @@ def main(settings: Json) -> None:
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     shell = make_shell()
     platform_modules = ["landlock", "seccomp"] if sys.platform == "linux" else []
-    for name in [*settings["preload"], *(f"bayescamp.grading.confinement.{name}" for name in platform_modules)]:
+    for name in [
+        *settings["preload"],
+        *(f"bayescamp.grading.confinement.{name}" for name in platform_modules),
+        _SEARCH,
+    ]:
         with contextlib.suppress(Exception):
             importlib.import_module(name)
     readable = readable_paths(settings["secrets"])

@@ -7,12 +7,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from course_lib.checking.calling import Answer, LibraryWatch, call_once, with_function
+from course_lib.checking.cards import LINES_MEAN
 from course_lib.checking.diagnoses import diagnose
 from course_lib.checking.plain import Json, as_typed, decode_argument
 from course_lib.checking.reach import all_names, global_names
 from course_lib.checking.spec import Case, HiddenCase, Mistake, Spec, StandIn
 from course_lib.checking.trial import Call, Trial
-from course_lib.checking.verdict import DID_NOT_FINISH, Verdict, behaviour_of, verdict_without_results
+from course_lib.checking.verdict import Line, Verdict, behaviour_of, verdict_without_results
 
 
 class FunctionSpec(Spec):
@@ -33,8 +34,6 @@ class FunctionSpec(Spec):
 
     def locate(self, verdict: Verdict, ask: StandIn, seconds: float, cells: Sequence[str] = ()) -> Verdict:
         """The student's side is told only what they may see: the visible cases, and the one that the verdict shows."""
-        if not verdict.failing and verdict.mistake != DID_NOT_FINISH:
-            return verdict
         told = [
             at for at, case in enumerate(self.cases) if not isinstance(case, HiddenCase) or at in verdict.failing[:1]
         ]
@@ -43,12 +42,13 @@ class FunctionSpec(Spec):
         failing = [told.index(at) for at in verdict.failing if at in told] or None
         terms = {"failing": failing, "is_named": verdict.is_named, "seconds": seconds, "cells": list(cells)}
         reply = ask({"kind": self.kind, "locate": spec.to_json()} | terms)
+        if cells:  # The reply comes from another process, and may be made up.
+            reply = _believable(reply, cells)
         if reply.get("lines"):
             verdict = replace(verdict, lines=reply["lines"], lines_mean=reply["why"])
-        evidence = verdict.evidence or (
-            {"Call": _as_call(spec, spec.cases[reply["case"]])} if reply.get("steps") else {}
-        )
-        return replace(verdict, evidence=evidence, repair=reply.get("repair", ""), steps=reply.get("steps", []))
+        if reply.get("steps") and not verdict.evidence:
+            verdict = replace(verdict, evidence={"Call": _as_call(spec, spec.cases[reply["case"]])})
+        return replace(verdict, repair=reply.get("repair", ""), steps=reply.get("steps", []))
 
     @staticmethod
     def reply(namespace: Mapping[str, object], request: Json) -> Json:
@@ -62,6 +62,26 @@ class FunctionSpec(Spec):
             return {"results": results} | _observations(function)
 
         return with_function(namespace, request["name"], make_calls)
+
+
+def _believable(reply: Json, cells: Sequence[str]) -> Json:
+    """Only what the student really wrote is shown as their line."""
+    lines = [
+        Line(number=int(one["number"]), code=str(one["code"]), helper=str(one["helper"]))
+        for one in reply.get("lines", [])[:2]
+    ]
+
+    def is_in(cell: str, line: Line) -> bool:
+        return line["helper"] in cell and "".join(cell.split("\n")[line["number"] - 1 :][:1]).strip().startswith(
+            line["code"]
+        )
+
+    is_true = reply.get("why") in LINES_MEAN and all(any(is_in(cell, line) for cell in cells) for line in lines)
+    return (
+        {"lines": lines, "why": reply["why"], "repair": "".join(filter(str.isprintable, reply["repair"][:200]))}
+        if is_true
+        else {}
+    )
 
 
 def _verdict_on(trial: Trial) -> Verdict:
@@ -119,9 +139,10 @@ def _observations(function: Answer) -> Json:
 
 
 def _ends_a_loop_with_return(function: Answer) -> bool:
-    """Whether a `for` loop ends in a `return`, and so never gets past its first item."""
+    """Whether a `for` loop ends in a `return` that no `continue` skips, and so never gets past its first item."""
     try:
         tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
     except (OSError, SyntaxError):
         return False
-    return any(isinstance(node, ast.For) and isinstance(node.body[-1], ast.Return) for node in ast.walk(tree))
+    loops = [node for node in ast.walk(tree) if isinstance(node, ast.For) and isinstance(node.body[-1], ast.Return)]
+    return any(not any(isinstance(part, ast.Continue) for part in ast.walk(loop)) for loop in loops)

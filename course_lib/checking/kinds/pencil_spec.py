@@ -124,10 +124,12 @@ def _hint_for(spec: Spec, wrong: list[Case], values: dict[str, Plain]) -> Diagno
     if matches(variable, received, expected["near"], FIGURES - 1):
         hint = "That is close. Round nothing on the way, and give a fraction or at least three significant figures."
         return Diagnosis("rounding", hint, certain=False)
-    for name, undo, hint in _SLIPS:
+    # A number of one figure, such as 2 for 0.5, may fit a slip by chance. 0 and 1 are the commonest guesses of all.
+    certain = len(f"{float(min(abs(received), 1e300)):.{FIGURES}g}".replace(".", "").partition("e")[0].strip("0")) > 1
+    for name, undo, hint in _SLIPS if received not in (0, 1) else []:
         try:
             if matches(variable, undo(float(received)), expected["right"]):
-                return Diagnosis(name, hint)
+                return Diagnosis(name, hint, certain)
         except (ArithmeticError, ValueError):
             continue
     return None

@@ -115,7 +115,9 @@ class ExpressionEdits:
 
     def __init__(self, sandbox: Sandbox, source: Source) -> None:
         self.sandbox, self.source = sandbox, source
-        self.bound = {node: list(_bound_in(node)) for node in ast.walk(source.node) if isinstance(node, _SCOPES)}
+        self.bound: dict[ast.AST, list[str]] = {
+            node: list(_bound_in(node)) for node in ast.walk(source.node) if isinstance(node, _SCOPES)
+        }
         self.parameters = [node.arg for node in getattr(getattr(source.node, "args", None), "args", [])]
         self.nodes = list(self._expressions(source.node))
         self.strings = {node.value for node in self.nodes if isinstance(node, ast.Constant) and type(node.value) is str}
@@ -297,7 +299,7 @@ class ExpressionEdits:
         for other in _swaps(node.args):
             yield LIKELY, f"arguments of {title} swapped", but(node, args=other)
         for part in node.args + node.keywords:
-            args, keywords = ([one for one in parts if one is not part] for parts in (node.args, node.keywords))  # type: ignore[attr-defined]
+            args, keywords = ([one for one in parts if one is not part] for parts in (node.args, node.keywords))
             yield LIKELY, f"an argument fewer for {title}", but(node, args=args, keywords=keywords)
         added = [text for names, texts in _KEYWORDS.items() if name in names.split() for text in texts]
         added += ["key=_.get"] * (name in ("min", "max", "sorted")) + ["0"] * (name == "get")

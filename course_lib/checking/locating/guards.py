@@ -56,7 +56,7 @@ class Guards:
         """An argument that may say how much to make."""
         numbers = value if type(value) in (tuple, list) and len(value) < 5 else [value]
         is_array = is_a(value, "numpy", "ndarray") and value.dtype.kind == "i" and value.size
-        if math.prod(abs(one) for one in ([value.max()] if is_array else numbers) if _is_real(one)) > _MOST_CELLS:
+        if math.prod(abs(one) for one in ([value.max()] if is_array else numbers) if _is_whole(one)) > _MOST_CELLS:
             self._stop()
         return value
 
@@ -65,12 +65,13 @@ class Guards:
         if type(left) is float or type(right) is float:
             return right
         if name == "mul":
-            for times, items in (left, right), (right, left):
-                if isinstance(items, list | tuple | str) and _is_real(times) and len(items) * times > _MOST_CELLS:
-                    self._stop()
-        elif isinstance(left, int | Fraction) and isinstance(right, int | Fraction):
-            if abs(right) * (_bits(left) if name == "pow" else 1) > _MOST_BITS:
-                self._stop()
+            times, items = (right, left) if _is_whole(right) else (left, right)
+            is_huge = isinstance(items, list | tuple | str) and _is_whole(times) and len(items) * times > _MOST_CELLS
+        else:
+            is_exact = isinstance(left, int | Fraction) and isinstance(right, int | Fraction)
+            is_huge = is_exact and abs(right) * (_bits(left) if name == "pow" else 1) > _MOST_BITS
+        if is_huge:
+            self._stop()
         return right
 
     def operate(self, name: str, left: Any, right: Any) -> Any:
@@ -84,7 +85,7 @@ class Guards:
         raise Runaway
 
 
-def _is_real(value: object) -> bool:
+def _is_whole(value: object) -> bool:
     return isinstance(value, int) or is_a(value, "numpy", "integer")
 
 

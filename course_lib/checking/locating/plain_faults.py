@@ -32,7 +32,7 @@ _MAKE_A_VALUE = {
 
 
 class Finding(NamedTuple):
-    """`why` tells the student what the lines mean. `repair` is for the report on the class, and never for them."""
+    """`why` is a key of `cards.LINES_MEAN`. `repair` is for the report on the class, and never for a student."""
 
     lines: list[tuple[Source, int]]
     why: str
@@ -46,18 +46,16 @@ def plain_fault(runs: Runs) -> Finding | None:
         outcome = runs.before[case]
         if outcome.place and outcome.kind == "ran away":
             source, line = outcome.place
-            return Finding([(source, loop_around(source.node, [line]))], "This is where it goes on without end.")
+            return Finding([(source, loop_around(source.node, [line]))], "stopped")
         if outcome.place and outcome.result["error"] == "NameError":
-            return Finding([outcome.place], "This line has a name that Python does not know.")
+            return Finding([outcome.place], "unknown name")
     for source in runs.sandbox.sources:
         for node in ast.walk(source.node):
             if isinstance(node, ast.Expr) and _only_makes_a_value(node.value):
-                return Finding([(source, node.lineno)], "This line works out a value, and nothing keeps it.")
+                return Finding([(source, node.lineno)], "discarded")
     for case in runs.failing[:5]:
         if place := Player(runs, case).changes_an_argument:
-            return Finding(
-                [place], "This line changes a value that belongs to the caller.", "leaving an argument unchanged"
-            )
+            return Finding([place], "changes argument", "leaving an argument unchanged")
     return None
 
 

@@ -8,17 +8,20 @@ import heapq
 import itertools
 import time
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 from types import CodeType
 from typing import NamedTuple
 
 from course_lib.checking.locating.edits import FAR_FETCHED, LIKELY, PLAUSIBLE, UNLIKELY, Edit
 from course_lib.checking.locating.expression_edits import ExpressionEdits
+from course_lib.checking.locating.own_code import Source
 from course_lib.checking.locating.plain_faults import Finding, plain_fault
 from course_lib.checking.locating.runs import Outcome, Runs
 from course_lib.checking.locating.statement_edits import statement_edits
 
 _MOST_LINES = 2
 _FEWEST_MENDED = 3
+_FEWEST_SECONDS_FOR_PAIRS = 0.3
 # The shares of the time by which each stage must end, so that the later ones get their turn.
 _SINGLE_EDITS, _WEIGHING, _PAIRS = 0.45, 0.65, 0.9
 
@@ -43,10 +46,13 @@ class Search:
 
     def finding(self, is_named: bool) -> Finding | None:
         """Where a hint names the mistake already, a line adds less, so only the best evidence is worth its risk."""
+        is_last_stage = is_named or self.sandbox.lacks or self._seconds < _FEWEST_SECONDS_FOR_PAIRS
         for cost in LIKELY, PLAUSIBLE, UNLIKELY, FAR_FETCHED:
-            if mending := self._single_edits(cost):
-                return _finding(mending, "A small change {} makes every case pass.")
-        if self.sandbox.lacks or is_named:
+            if mending := self._single_edits(cost, _PAIRS if is_last_stage else _SINGLE_EDITS):
+                return _finding(
+                    mending, "either edit" if mending[1:] else "one edit", min(edit.label for edit in mending)
+                )
+        if is_last_stage:
             return plain_fault(self.runs)
         effects = self._effects()
         return self._two_edits(effects) or plain_fault(self.runs) or self._partial(effects)
@@ -60,12 +66,12 @@ class Search:
         except (SyntaxError, ValueError, TypeError):  # such as a `break` that was moved out of its loop
             return None
 
-    def _single_edits(self, cost: int) -> list[Edit]:
+    def _single_edits(self, cost: int, share: float) -> list[Edit]:
         """The edits of this cost that mend every case. Once one is found, its rivals get all the time that is left."""
         of_statements = (edit for edit in self._of_statements if edit.cost == cost)
         mending: list[Edit] = []
         for edit in itertools.chain(of_statements, *(edits(cost) for edits in self._in_expressions)):
-            if not self._until(1 if mending else _SINGLE_EDITS):
+            if not self._until(1 if mending else share):
                 break
             if _place(edit) not in map(_place, mending) and (code := self._compiled(edit)):
                 if not (failure := self.runs.first_failure(code)):
@@ -90,20 +96,19 @@ class Search:
         """Try each promising edit with every other. Of edits that have the same effect, one stands for all."""
         alike = {repr([one.result for one in effect.outcomes]): effect.edit for effect in reversed(effects)}
         alike.pop(repr([one.result for one in self.runs.before]), None)
-        firsts = [effect.edit for effect in effects if any(effect.edit is edit for edit in alike.values())]
+        chosen = set(map(id, alike.values()))
+        firsts = [effect.edit for effect in effects if id(effect.edit) in chosen]
         seconds = sorted((effect.edit for effect in effects), key=lambda edit: edit.cost)
-        rows = [
-            zip(itertools.count(rank**1.5, (rank + 1) ** 1.5 / 20), itertools.repeat(first), seconds)
-            for rank, first in enumerate(firsts)
-        ]
-        for _, first, second in heapq.merge(*rows, key=lambda entry: entry[0]):
+        for _, first, second in heapq.merge(
+            *(_pairs(rank, first, seconds) for rank, first in enumerate(firsts)), key=itemgetter(0)
+        ):
             if not self._until(_PAIRS):
                 break
             if self._mend(first, second):
                 one, other = self._cheapest_with(second, first, seconds), self._cheapest_with(first, second, seconds)
                 sure = [edits[0] for edits in (one, other) if len(set(map(_place, edits))) == 1]
-                why = "Two small changes, {}, make every case pass." if sure[1:] else "One of two mistakes is {}."
-                return _finding(sure, why, " and ".join(sorted({one[0].label, other[0].label})))
+                repair = " and ".join(sorted({one[0].label, other[0].label}))
+                return _finding(sure, "two edits" if sure[1:] else "one of two", repair)
         return None
 
     def _mend(self, one: Edit, other: Edit) -> bool:
@@ -123,10 +128,15 @@ class Search:
         edits = [one.edit for one in likely if one.leaves_known_mistake] or [
             one.edit for one in likely if one.mended == most
         ]
-        return _finding(_cheapest(edits), "A small change {} helps, though something else is wrong too.", "")
+        return _finding(_cheapest(edits), "partial") if edits else None
 
 
-def _place(edit: Edit) -> tuple[object, int]:
+def _pairs(rank: int, first: Edit, seconds: list[Edit]) -> Iterator[tuple[float, Edit, Edit]]:
+    """Each pair with its turn. The more promising the first edit, the sooner it gets to the less likely second ones."""
+    return (((rank + 1) ** 1.5 * (20 + at), first, second) for at, second in enumerate(seconds))
+
+
+def _place(edit: Edit) -> tuple[Source, int]:
     return edit.source, edit.line
 
 
@@ -135,10 +145,7 @@ def _cheapest(edits: Iterable[Edit]) -> list[Edit]:
     return [edit for edit in by_cost if edit.cost == by_cost[0].cost]
 
 
-def _finding(edits: list[Edit], why: str, repair: str | None = None) -> Finding | None:
+def _finding(edits: list[Edit], why: str, repair: str = "") -> Finding:
     """Where the edits lie on too many lines, the finding has none, and serves only the report."""
-    lines = sorted({(edit.source, edit.line) for edit in edits}, key=lambda place: place[1])
-    if repair is None:
-        repair = min(edit.label for edit in edits)
-    where = "on this line" if len(lines) == 1 else "on these lines" if why.startswith("Two") else "on either line"
-    return Finding(lines if len(lines) <= _MOST_LINES else [], why.format(where), repair) if edits or repair else None
+    lines = sorted(dict.fromkeys(map(_place, edits)), key=lambda place: place[1])
+    return Finding(lines if len(lines) <= _MOST_LINES else [], why, repair)

@@ -43,7 +43,7 @@ def _stored(node: Any) -> Any:
 def _options(node: ast.stmt) -> Options:
     yield PLAUSIBLE, f"dropping {_kind(node)}", ast.Pass()
     match node:
-        case ast.Assign([target], value):
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             for operator in ast.Add(), ast.Mult(), ast.Sub(), ast.BitOr():
                 yield LIKELY, f"`{SIGNS[type(operator)]}=` for `=`", ast.AugAssign(target, operator, value)
             if isinstance(value, ast.Call):
@@ -65,7 +65,7 @@ def _options(node: ast.stmt) -> Options:
         case ast.Break() | ast.Continue() | ast.Return():
             for other in ast.Break(), ast.Continue():
                 yield (
-                    LIKELY if hasattr(node, "value") is False else UNLIKELY,
+                    UNLIKELY if isinstance(node, ast.Return) else LIKELY,
                     f"{_kind(other)} for {_kind(node)}",
                     other,
                 )

@@ -97,7 +97,7 @@ class Player:
 
     def steps(self) -> list[Step]:
         """The first turns of each loop, and the end. A step numbered 0 stands for those that are left out."""
-        seen, found, left_out = Counter[Place](), [], 0
+        seen, found, left_out = Counter[Place](), list[Step](), 0
         for at, (place, effects) in enumerate(self.played):
             seen[place] += 1
             is_early = seen[place] <= _TURNS_SHOWN and len(found) < _FIRST_STEPS

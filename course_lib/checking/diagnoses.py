@@ -96,6 +96,7 @@ def _draws_its_own(trial: Trial) -> Diagnosis | None:
         "draws its own random numbers",
         "Your function draws random numbers. Here the drawing has been done for you: whatever is random comes in "
         "through the arguments, so that the same call always has the same answer. Use those, and draw nothing.",
+        certain=not same_result(trial.spec, trial.calls[0].result, trial.repeat),  # else they may be beside the point
     )
 
 

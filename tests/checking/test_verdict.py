@@ -210,3 +210,36 @@ def test_drawing_from_a_generator_that_was_passed_in_is_no_mistake():
     jitter.cases("any")(lambda rng: dict(x=rng.randint(1, 9), rng=np.random.default_rng(rng.randrange(100))))
     verdict = verdict_on("def jitter(x, rng):\n    return x + rng.random() / 2", jitter)
     assert verdict.status == "failed" and verdict.mistake != "draws its own random numbers"
+
+
+@pytest.mark.parametrize(
+    ("result", "mistake", "certain"),
+    [
+        ("n if n != 2 else -n", "", True),  # wrong on one number, which proves nothing
+        ("n if n else xs.append(0) or n", "changes its input", True),
+        ("n if n else 1 / 0", "raises ZeroDivisionError", True),
+        ("xs.append(0) or n if n < 2 else 1 / 0", "", True),  # Its numbers are right, and so not rounded.
+        ("-n", "sign", False),  # 0 says nothing, so there are two witnesses
+        ("xs.append(1) or (n if n else 'none')", "wrong type or shape", True),
+    ],
+)
+def test_a_general_hint_needs_more_evidence_than_chance_gives(result, mistake, certain):
+    @exercise(points=1)
+    def size(xs):
+        return len(xs)
+
+    size.example([])
+    size.cases("short")(lambda rng: dict(xs=[rng.random()] * rng.randint(1, 2)))
+    verdict = verdict_on(f"def size(xs):\n    n = len(xs)\n    return {result}", size)
+    assert (verdict.status, verdict.mistake, verdict.certain) == ("failed", mistake, certain)
+
+
+def test_a_return_that_a_continue_skips_is_not_blamed():
+    source = "def shares(labels):\n  for c in labels:\n    if c == 'a':\n      continue\n    return {c: 0.5}"
+    assert verdict_on(source).mistake != "return inside the loop"
+
+
+@pytest.mark.parametrize(("written", "mistake", "certain"), [("6", "upside down", False), ("16.7", "percentage", True)])
+def test_a_pencil_slip_of_one_figure_is_only_a_guess(written, mistake, certain):
+    verdict = verdict_on(f"p_double, outcomes = {written}, 36", toy_tests.dice)
+    assert (verdict.mistake, verdict.certain) == (mistake, certain)

@@ -44,7 +44,7 @@ class FunctionSpec(Spec):
         reply = ask({"kind": self.kind, "locate": spec.to_json()} | terms)
         if cells:  # The reply comes from another process, and may be made up.
             reply = _believable(reply, cells)
-        if reply.get("lines"):
+        if reply.get("lines") and reply["why"] != verdict.lines_mean:  # The watchdog knows best where it stopped.
             verdict = replace(verdict, lines=reply["lines"], lines_mean=reply["why"])
         if reply.get("steps") and not verdict.evidence:
             verdict = replace(verdict, evidence={"Call": _as_call(spec, spec.cases[reply["case"]])})

@@ -6,7 +6,7 @@ import itertools
 import math
 from collections.abc import Iterator
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
 
 from course_lib.checking.locating.edits import FAR_FETCHED, LIKELY, PLAUSIBLE, UNLIKELY, Edit, but, code
 from course_lib.checking.locating.own_code import Source, name_of
@@ -87,6 +87,7 @@ _WRAPS = {
     ],
 }
 _TERMS = ["_ + term", "_ - term", "_ * term", "_ / term", "_ / len(term)"]
+_MOST_TERMS = 8
 _EMPTY = ["[]", "{}", "set()", "()", "0"]
 _SCOPES = (ast.FunctionDef, ast.Lambda, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
@@ -119,6 +120,7 @@ class ExpressionEdits:
             node: list(_bound_in(node)) for node in ast.walk(source.node) if isinstance(node, _SCOPES)
         }
         self.parameters = [node.arg for node in getattr(getattr(source.node, "args", None), "args", [])]
+        self._listed: dict[ast.expr, list[tuple[int, str, Any]]] = {}
         self.nodes = list(self._expressions(source.node))
         self.strings = {node.value for node in self.nodes if isinstance(node, ast.Constant) and type(node.value) is str}
 
@@ -135,7 +137,9 @@ class ExpressionEdits:
     def __call__(self, cost: int) -> Iterator[Edit]:
         for node in self.nodes:
             line = node.end_lineno or 0 if isinstance(node, ast.Attribute) else node.lineno
-            for price, label, new in itertools.chain(self._options(node), self._around(node, cost)):
+            if node not in self._listed:
+                self._listed[node] = list(self._options(node))
+            for price, label, new in itertools.chain(self._listed[node], self._around(node, cost)):
                 if price == cost:
                     yield Edit(cost, self.source, line, label, {node: new})
 
@@ -353,20 +357,31 @@ def _arithmetic(node: ast.BinOp) -> Options:
         yield LIKELY, "other brackets", but(left, operand=but(node, left=left.operand))
 
 
-def _rebracketed(node: ast.BinOp) -> Iterator[ast.BinOp]:
-    """The same terms and operators in the same order, grouped in each other way."""
+def _rebracketed(node: ast.BinOp) -> Iterator[ast.expr]:
+    """The same terms and operators, with one more pair of brackets, or with one pair in place of all that there are."""
+    seen = {ast.dump(node)}
+    for keeps_brackets in True, False:
+        terms, signs = _flattened(node, keeps_brackets)
+        holes = {f"term{at}": term for at, term in enumerate(terms)}
+        for start, end in itertools.combinations(range(len(terms)), 2) if len(terms) <= _MOST_TERMS else []:
+            names = ["(" * (at == start) + name + ")" * (at == end) for at, name in enumerate(holes)]
+            other = code(" ".join(f"{name} {sign}" for name, sign in zip(names, [*signs, ""])), **holes)
+            if ast.dump(other) not in seen:
+                seen.add(ast.dump(other))
+                yield other
 
-    def flat(part: ast.expr) -> list[Any]:
-        return [*flat(part.left), part.op, *flat(part.right)] if isinstance(part, ast.BinOp) else [part]
 
-    def trees(parts: list[Any]) -> Iterator[Any]:
-        yield from parts if len(parts) == 1 else []
-        for at in range(1, len(parts), 2):
-            for left, right in itertools.product(trees(parts[:at]), trees(parts[at + 1 :])):
-                yield ast.BinOp(left, parts[at], right)
-
-    if 3 < len(parts := flat(node)) < 12:  # from three terms to six, which can be grouped in 42 ways
-        yield from trees(parts)
+def _flattened(node: ast.BinOp, keeps_brackets: bool) -> tuple[list[ast.expr], list[str]]:
+    """The terms, and the signs between them. A part is in brackets if it does not reach the edge of the whole."""
+    terms: list[ast.expr] = []
+    signs: list[str] = []
+    for part, edge in (node.left, "col_offset"), (node.right, "end_col_offset"):
+        is_bracketed = getattr(part, edge) != getattr(node, edge)
+        opens = isinstance(part, ast.BinOp) and not (keeps_brackets and is_bracketed)
+        more_terms, more_signs = _flattened(cast(ast.BinOp, part), keeps_brackets) if opens else ([part], [])
+        signs += [SIGNS.get(type(node.op), "+")] * bool(terms) + more_signs
+        terms += more_terms
+    return terms, signs
 
 
 def _comparisons(node: ast.Compare) -> Options:

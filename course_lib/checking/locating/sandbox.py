@@ -30,7 +30,7 @@ _COMPUTING = re.compile(
     r"|bisect|copy|copyreg|random|numbers|typing|numpy|scipy|pandas)(\..*)?"
 )
 _REACHES_OUT = re.compile(
-    r"__.*|(save|load|dump|read_|write|to_(?!numpy|list|dict|frame)|set_|seterr).*|.*(file|memmap|fromtxt|fromregex)"
+    r"__.*__|(save|load|dump|read_|write|to_(?!numpy|list|dict|frame)|set_|seterr).*|.*(file|memmap|fromtxt|fromregex)"
     r"|open|input|exec|eval|globals|locals|vars|(get|set|del)attr|exit|quit|breakpoint|help|get_ipython|ctypes.*|os|sys"
     r"|plot|hist|io|lib|memoryview|setcontext|getcontext"
 )

@@ -3,8 +3,7 @@
 from dataclasses import dataclass, field
 
 from bayescamp.grading.limits import Limits
-from course_lib.cells.matching import Blank
-from course_lib.cells.roles import grade_id
+from course_lib.cells.matching import Paper
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 
@@ -12,14 +11,12 @@ Cell = dict[str, Json]
 
 
 @dataclass(frozen=True)
-class Plan(Blank):
+class Plan(Paper[Spec]):
     """A lesson as it is graded today."""
 
     lesson: str
     file_name: str
     metadata: Json
-    specs: dict[str, Spec]
-    asked: dict[int, frozenset[str]]  # for each code answer, by its position, the names that it is there to define
     companions: dict[str, bytes]
     landmarks: dict[str, set[str]]  # for each lesson of the course, what tells its notebook from the others
     limits: Limits
@@ -27,10 +24,6 @@ class Plan(Blank):
     preload: tuple[str, ...]
     secrets: tuple[str, ...]
     digest: str
-
-    def spec_at(self, place: int) -> Spec | None:
-        """The declared exercise whose answer cell is at this position."""
-        return self.specs.get(grade_id(self.master[place]) or "")
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ from typing import Any
 
 from bayescamp.grading.outputs import error_output, errors_in
 from bayescamp.grading.plan import Cell, Plan
-from bayescamp.grading.repair.code import Step
-from bayescamp.grading.repair.needs import Program, program_for
 from bayescamp.grading.repair.rebuilding import Repaired
 from bayescamp.grading.session import Session
 from bayescamp.grading.student.handle import Stopped
 from bayescamp.notebook_files import awarded
+from course_lib.cells.code import Step
+from course_lib.cells.needs import Program, program_for
 from course_lib.cells.roles import grade_id, is_test
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec

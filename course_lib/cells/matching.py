@@ -3,10 +3,10 @@
 import difflib
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar
 
 from course_lib.cells.reading import Piece
 from course_lib.cells.roles import grade_id, role
@@ -22,6 +22,32 @@ class Blank:
 
     master: list[dict[str, Any]]  # the cells, with their metadata and any hidden tests
     handout: list[str]  # the source of each as students got it
+
+
+class Declared(Protocol):
+    """The little that choosing an answer's code needs to know of an exercise's `Spec`."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def is_callable(self) -> bool: ...
+    @property
+    def answer_names(self) -> list[str]: ...
+
+
+_Spec = TypeVar("_Spec", bound=Declared, covariant=True)
+
+
+@dataclass(frozen=True)
+class Paper(Blank, Generic[_Spec]):
+    """A blank lesson with what it asks for, like an exam paper."""
+
+    specs: Mapping[str, _Spec]
+    asked: dict[int, frozenset[str]]  # for each code answer, by its place, the names that it is there to define
+
+    def spec_at(self, place: int) -> _Spec | None:
+        """The declared exercise whose answer cell is at this place."""
+        return self.specs.get(grade_id(self.master[place]) or "")
 
 
 @lru_cache(maxsize=500)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from bayescamp.grading.outputs import clean_outputs
 from bayescamp.grading.plan import Cell, Plan
-from bayescamp.grading.repair.code import Code
 from bayescamp.grading.repair.pictures import pinned
-from bayescamp.grading.repair.prose import ELSEWHERE, Prose, Writing
+from course_lib.cells.code import Code
 from course_lib.cells.matching import is_as_given, match, squeezed, stands_at
+from course_lib.cells.prose import ELSEWHERE, Prose, Writing
 from course_lib.cells.reading import Piece
 from course_lib.cells.roles import grade_id, role, tagged
 from course_lib.cells.statements import is_python, statements

@@ -26,6 +26,7 @@ from bayescamp.grading.confinement import confine
 from bayescamp.grading.confinement.grants import readable_paths
 from bayescamp.grading.limits import OUT_OF_MEMORY
 from bayescamp.grading.student.shell import Shell, make_shell
+from course_lib.cells.needs import keeping
 from course_lib.checking import notebook
 from course_lib.checking.kinds import answer
 from course_lib.checking.plain import Json
@@ -127,7 +128,7 @@ def _answer_requests(shell: Shell, workspace: Path, requests: BinaryIO, replies:
         try:
             signal.signal(signal.SIGINT, signal.default_int_handler)
             if "source" in request:
-                with shell.keeping(request["keep"]):
+                with keeping(shell.user_ns, request["keep"]):
                     reply = {"outputs": shell.run(request["source"], request["testing"])}
             elif "forget" in request:
                 shell.user_ns.clear()

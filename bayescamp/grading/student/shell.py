@@ -2,14 +2,12 @@
 
 import ast
 import base64
-import inspect
 import io
 import numbers
 import re
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from types import CodeType
 from typing import Any
 
@@ -130,16 +128,6 @@ class Shell(InteractiveShell):
         finally:
             self.events.trigger("post_execute")  # this is what shows a figure
         return None
-
-    @contextmanager
-    def keeping(self, names: list[str]) -> Iterator[None]:
-        """Undo any assignment that leaves one of these names as neither a function nor a module."""
-        before = {name: self.user_ns[name] for name in names if name in self.user_ns}
-        yield
-        for name in names:
-            if name in self.user_ns and not (callable(value := self.user_ns[name]) or inspect.ismodule(value)):
-                del self.user_ns[name]
-                self.user_ns.update({name: before[name]} if name in before else {})
 
     def showtraceback(self, *_: Any, **__: Any) -> None:
         """`run` reports the error itself, at a small part of the cost of IPython's traceback."""

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from bayescamp.grading.plan import Plan
-from bayescamp.grading.repair.wording import Situation, is_prose
-from course_lib.cells.matching import squeezed, stands_at
+from course_lib.cells.matching import Declared, Paper, squeezed, stands_at
 from course_lib.cells.reading import Piece
 from course_lib.cells.roles import role
+from course_lib.cells.wording import Situation, is_prose
 
 ELSEWHERE = "(What follows was found elsewhere in the notebook, and may not be meant for this question.)"
 
@@ -29,7 +28,7 @@ class Writing:
 
 
 class Prose:
-    def __init__(self, pieces: list[Piece], plan: Plan, code_answers: set[Piece]) -> None:
+    def __init__(self, pieces: list[Piece], plan: Paper[Declared], code_answers: set[Piece]) -> None:
         self.plan, self.pieces, self.code_answers = plan, pieces, code_answers
         self.questions = [
             place for place, cell in enumerate(plan.master) if role(cell, "solution") and place not in plan.asked

@@ -8,8 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from bayescamp.grading.plan import Plan
-from course_lib.cells.matching import is_as_given, stands_at
+from course_lib.cells.matching import Declared, Paper, is_as_given, stands_at
 from course_lib.cells.reading import Piece, Unusable
 from course_lib.cells.roles import role, tagged
 from course_lib.cells.statements import Statement, statements
@@ -33,7 +32,7 @@ class Step:
 class Code:
     """All the code in a notebook, in its order, with any of the lesson's code cells that were lost put back."""
 
-    def __init__(self, pieces: list[Piece], plan: Plan, files: Collection[str]) -> None:
+    def __init__(self, pieces: list[Piece], plan: Paper[Declared], files: Collection[str]) -> None:
         self.plan, self.own_modules = plan, {re.split(r"[/.]", name)[0] for name in files}
         self.steps: list[Step] = []
         self.ends: dict[Piece, int] = {}

@@ -1,11 +1,13 @@
 """An answer is its definition and whatever that needs, wherever it stands. This finds what it needs."""
 
 import builtins
+import inspect
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
-from bayescamp.grading.repair.code import Code, Step
+from course_lib.cells.code import Code, Step
 from course_lib.cells.matching import stands_at
 from course_lib.cells.reading import Piece
 from course_lib.cells.statements import statements
@@ -38,6 +40,17 @@ def program_for(code: Code, place: int | None, test_place: int, asserts: str) ->
     left_out = [step.statement for step in code.steps if step.piece in cells and step not in taken]
     may_matter = any(one.changes or one.calls - _ONLY_LOOKS - asked for one in left_out if one.kind != "function")
     return Program(steps, frozenset(search.callables), may_matter or search.uses_hidden_builtin)
+
+
+@contextmanager
+def keeping(namespace: dict[str, object], names: Collection[str]) -> Iterator[None]:
+    """Undo any assignment that leaves one of these names, a program's `callables`, as neither function nor module."""
+    before = {name: namespace[name] for name in names if name in namespace}
+    yield
+    for name in names:
+        if name in namespace and not (callable(value := namespace[name]) or inspect.ismodule(value)):
+            del namespace[name]
+            namespace.update({name: before[name]} if name in before else {})
 
 
 def _last_resorts(code: Code, place: int, defined: set[str]) -> list[Step]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayescamp.errors import CourseError
+from course_lib.cells.roles import TEXT_STUB
 
 if TYPE_CHECKING:
     from traitlets.config import Config
@@ -17,7 +18,7 @@ def configure(c: "Config", config_file: str) -> None:
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"
-    c.ClearSolutions.text_stub = "*Double-click this cell and replace this line with your answer.*"
+    c.ClearSolutions.text_stub = TEXT_STUB
     c.Execute.timeout = 90  # seconds a cell; the open exercise may take 60
     # nbgrader gives 0 to a cell that writes to stderr, even a warning from a right answer.
     c.IgnorePattern.enabled = True

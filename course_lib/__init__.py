@@ -9,3 +9,5 @@ __all__ = ["check", "needs", "progress"]
 
 # The data sets are slow to import, so that waits until an open exercise asks for one.
 supplied.load = lambda name: import_module("course_lib.datasets").load(name)
+# Only a lesson's last cell reads the saved notebook.
+supplied.saved_card = lambda *arguments: import_module("course_lib._saved.report").saved_card(*arguments)

@@ -22,6 +22,7 @@ class Piece:
     grade_id: str = ""
     ids: tuple[str, ...] = ()
     explores: bool = False
+    metadata: dict[str, Any] = field(default_factory=dict)  # as it came, so grading never trusts it
     outputs: Any = None
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
     was_merged: bool = False  # it stood in one cell with some of the lesson's text
@@ -75,6 +76,7 @@ def _piece(cell: dict[str, Any]) -> Piece:
         grade_id=text_of(_within(cell, "metadata", "nbgrader", "grade_id")),
         ids=(text_of(cell.get("id")), text_of(_within(cell, "metadata", "id"))),  # the second is Colab's
         explores=isinstance(tags, list) and "explore" in tags,
+        metadata=cell["metadata"] if isinstance(cell.get("metadata"), dict) else {},
         outputs=cell.get("outputs"),
         attachments={
             name: {kind: text_of(content) for kind, content in data.items() if kind.startswith("image/")}

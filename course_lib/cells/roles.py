@@ -5,6 +5,8 @@ from typing import Any
 
 AnyCell = Mapping[str, Any]
 
+TEXT_STUB = "*Double-click this cell and replace this line with your answer.*"  # in a written answer's cell
+
 _ROLES = ("solution", "grade", "locked", "task")
 
 

@@ -92,6 +92,13 @@ def status_row(verdict: Verdict) -> str:
     return f"{mark} `{verdict.name}` {words}" + f". {verdict.summary}" * (verdict.mistake == DID_NOT_FINISH)
 
 
+def list_card(title: str, rows: list[str], status: str) -> Card:
+    """A title and some sentences, in the colour of a verdict with this status."""
+    body = "".join(f'<div style="margin-top:.4em">{inline(row)}</div>' for row in rows)
+    html = f'<div style="{_BOX.format(_LOOKS[status][2])}"><b>{inline(title)}</b>{body}</div>'
+    return Card("\n".join([title, *rows]), html)
+
+
 def not_run_text(name: str) -> str:
     """For an answer that the kernel does not know, though it may well be written and saved."""
     mark, words, _ = _LOOKS["not run"]

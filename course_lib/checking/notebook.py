@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from course_lib.checking import check_file
+from course_lib.checking import check_file, supplied
 from course_lib.checking.cards import Card, not_run_text, progress_card, status_row, verdict_card
 from course_lib.checking.locating.own_code import notebook_shell
 from course_lib.checking.spec import Spec
@@ -55,11 +55,17 @@ def needs(*names: str) -> None:
 
 
 def progress(lesson: str) -> None:
-    """Sum up which of the lesson's exercises pass."""
+    """Sum up which of the lesson's exercises pass, and whether the saved notebook is fit to hand in."""
     namespace = sys._getframe(1).f_globals
     for name, exercises in _check_files():
         if name == lesson:
-            return display_card(progress_card([_verdict(spec, namespace) for spec in exercises.values()]))
+            verdicts = [_verdict(spec, namespace) for spec in exercises.values()]
+            statuses = {verdict.name: verdict.status for verdict in verdicts}
+            display_card(progress_card(verdicts))
+            is_graded = "NBGRADER_EXECUTION" in os.environ  # then it is the saved file that is being run
+            if not is_graded and (card := supplied.saved_card(lesson, exercises, statuses, namespace, NOTEBOOK_FOLDER)):
+                display_card(card)
+            return
     raise _not_found(f"lesson {lesson}")
 
 

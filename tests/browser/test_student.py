@@ -17,6 +17,23 @@ def run_all(page):
     cell(page, 'progress("').get_by_text("exercises pass.").wait_for()
 
 
+def test_the_last_cell_judges_the_file_that_jupyterlab_saved(lab, page, tmp_path):
+    address = lab(tmp_path, "bayescamp", "lab", "work")
+    page.goto(f"{address}/?token=test")
+    run_all(page)
+    last = cell(page, 'progress("')
+    run(page, "def count_matches", "def count_matches(tokens, words):\n    return sum(t in words for t in tokens)")
+    cell(page, "def count_matches").locator(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text("def count_matches(tokens, words):\n    return 0")  # and it is not run
+    with page.expect_response(lambda reply: reply.request.method == "PUT" and "/api/contents/" in reply.url):
+        page.keyboard.press("Control+s")
+    run(page, 'progress("')
+    last.get_by_text("wrong in the file: count_matches").wait_for()
+    assert "00_start_here.ipynb is not ready" in last.inner_text() and "Blank: “Question" in last.inner_text()
+    last.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+
+
 def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, page, tmp_path):
     address = lab(tmp_path, "bayescamp", "lab", "work")
     page.goto(f"{address}/?token=test")  # opens the first lesson by itself

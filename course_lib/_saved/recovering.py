@@ -57,12 +57,11 @@ def _with_lost_marks(pieces: list[Piece], specs: Mapping[str, Declared]) -> list
     def marked(piece: Piece, name: str, **roles: bool) -> Piece:
         return replace(piece, grade_id=name, metadata={"nbgrader": {"grade_id": name, "cell_type": piece.kind} | roles})
 
-    pieces = [
-        marked(piece, f"question {at}", solution=True, grade=True)
-        if piece.source.strip() == TEXT_STUB and not piece.grade_id
-        else piece
-        for at, piece in enumerate(pieces)
-    ]
+    pieces = list(pieces)
+    if not any(piece.grade_id for piece in pieces):  # otherwise an unmarked placeholder is just a copy
+        for at, piece in enumerate(pieces):
+            if piece.source.strip() == TEXT_STUB:
+                pieces[at] = marked(piece, f"question {at}", solution=True, grade=True)
     for name in specs.keys() - {piece.grade_id for piece in pieces}:
         checks = [piece for piece in pieces if squeezed(piece.source) == f'check("{name}")']
         if len(checks := [piece for piece in checks if piece.grade_id] or checks) == 1:
@@ -96,5 +95,7 @@ def _as_handed_out(piece: Piece, answer_names: set[str]) -> str:
     """What the cell first held, or nothing where that is lost."""
     if role({"metadata": piece.metadata}, "solution") and not is_untouched(piece):
         return TEXT_STUB if _is_written_answer(piece) else ""
-    holds_answer = piece.explores and any(one.binds & answer_names for one in statements(piece.source))
+    # An answer may have been typed into one of the lesson's cells, or merged with it.
+    may_hold_answer = not piece.grade_id and any(name in piece.source for name in answer_names)
+    holds_answer = may_hold_answer and any(one.binds & answer_names for one in statements(piece.source))
     return "" if holds_answer else piece.source

@@ -7,7 +7,7 @@ from pathlib import Path
 from course_lib._saved.finding import SavedFile, find_notebook
 from course_lib._saved.kernel import has_other_source, is_as_run
 from course_lib._saved.recovering import ASKING, is_untouched, recover
-from course_lib._saved.trying import Finding, Line, Rehearsal, try_out
+from course_lib._saved.trying import Finding, Rehearsal, ToRun, try_out
 from course_lib.cells.code import Code, Step
 from course_lib.cells.matching import match
 from course_lib.cells.needs import Program, program_for
@@ -26,8 +26,8 @@ _ADVICE = {
         " it there again."
     ),
     "old": (
-        "✗ Right in this kernel, but wrong in the file: {}. If you have mended it since you last saved, save. If not,"
-        " it was edited after it ran: run its cell, any helper's cell and its check again."
+        "✗ Right in this kernel, but wrong in the file: {}. Perhaps you have not saved it yet. If you have, it was"
+        " edited after it ran: run its cell, any helper's cell and its check again."
     ),
     "undefined": (
         "✗ Using a name that only this kernel remembers: {}. Write its definition or import in the notebook again, or"
@@ -76,10 +76,12 @@ def _card(
     states: dict[str, list[str]] = {state: [] for state in _ADVICE}
     for name in specs:
         here, saved, label = statuses[name], found.get(name, Finding("unknown")), f"`{name}`"
-        lost = [f"`{one}`" for one in dict.fromkeys(_UNDEFINED.findall("\n".join(saved.errors))) if one in namespace]
+        undefined = dict.fromkeys(_UNDEFINED.findall("\n".join(saved.errors)))
         state = _state(here, saved.status)
-        if state == "old" and lost:
-            state, label = ("undefined", f"{label} needs {' and '.join(lost)}") if has_setup else ("unknown", label)
+        if saved.status == "failed" and undefined and not has_setup:
+            state = "unknown"
+        elif state == "old" and (lost := [f"`{one}`" for one in undefined if one in namespace]):
+            state, label = "undefined", f"{label} needs {' and '.join(lost)}"
         elif here == saved.status == "failed":  # one may still be worth more than the other
             chosen = code.definitions(places[name]).values()
             state = "changed" if any(has_other_source(step.statement, namespace) for step in chosen) else ""
@@ -141,10 +143,10 @@ def _judge(
     return found | try_out(rehearsals, folder)
 
 
-def _line(step: Step, program: Program) -> Line:
+def _line(step: Step, program: Program) -> ToRun:
     one = step.statement
     is_own = not step.is_given and one.kind != "import"
-    return Line(one.text, is_own, one.kind == "broken", one.binds & program.callables)
+    return ToRun(one.text, is_own, one.kind == "broken", one.binds & program.callables)
 
 
 def _from_the_top(code: Code, program: Program, place: int) -> list[Step]:

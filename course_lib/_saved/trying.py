@@ -42,7 +42,7 @@ _REACHES_OUT = {"subprocess.Popen", "os.system", "os.fork", "socket.connect", "s
 _OUR_DOING = ("FileNotFoundError", "PermissionError", "OSError", "Magic")
 
 
-class Line(NamedTuple):
+class ToRun(NamedTuple):
     """A statement to run."""
 
     text: str
@@ -55,8 +55,8 @@ class Rehearsal(NamedTuple):
     """One answer's code. As in grading, one that fails `alone` may get a second try after the code `from_the_top`."""
 
     spec: Spec
-    alone: list[Line]
-    from_the_top: list[Line]
+    alone: list[ToRun]
+    from_the_top: list[ToRun]
     may_differ: bool
 
 
@@ -135,7 +135,7 @@ def _seconds(spec: Spec) -> float:
     return SECONDS + 2 * spec.extra_seconds  # twice, since those are seconds of work, and these are on the clock
 
 
-def _run(spec: Spec, lines: list[Line], allow: Callable[[float, Finding], None]) -> Finding:
+def _run(spec: Spec, lines: list[ToRun], allow: Callable[[float, Finding], None]) -> Finding:
     namespace: dict[str, object] = {"__name__": "__main__", "display": print}
     errors: list[str] = []
     for line in lines:

@@ -93,6 +93,11 @@ def stripped(notebook):
     return notebook
 
 
+def merged_into_prompt(notebook):
+    notebook.cells[position(notebook, "ask_shares")].source += f"\n\n{RIGHT_SHARES}"
+    return without(notebook, "shares")
+
+
 def in_explore_cell(notebook, source):
     notebook.cells[position(notebook, "explore")].source += f"\n{source}"
     return notebook
@@ -113,6 +118,7 @@ SAVED = {
     "helper out of sight": (lambda n: with_cell(n(shares=WITH_HELPER), f"exec({HELPER!r})"), None),
     "in another cell": (lambda n: with_cell(n(shares=BLANK), RIGHT_SHARES, after="remember"), None),
     "in a lesson's cell": (lambda n: in_explore_cell(n(shares=BLANK), RIGHT_SHARES), None),
+    "merged with text": (lambda n: merged_into_prompt(n()), None),
     "right one does not count": (lambda n: with_cell(n(shares=WRONG_SHARES), RIGHT_SHARES, "remember"), "Right in"),
     "scratch fails": (lambda n: n(shares=RIGHT_SHARES + "1 / 0\nwhile True: pass"), None),
     "name reused": (lambda n: n(shares=RIGHT_SHARES + "shares = shares(['a'])"), None),
@@ -121,6 +127,7 @@ SAVED = {
     "pencil wrong": (lambda n: n(dice="p_double = 1 / 36\noutcomes = 36"), "Right in this kernel, but wrong"),
     "question blank": (lambda n: n(why=TEXT_STUB), "Blank: “Question 1 · why?”."),
     "question emptied": (lambda n: n(why=" "), "Blank: “Question 1 · why?”."),
+    "placeholder copied": (lambda n: with_text(n(), TEXT_STUB, "title"), None),
     "under the placeholder": (lambda n: n(why=f"{TEXT_STUB}\n\n{WORDS}"), None),
     "text below": (lambda n: with_text(n(why=TEXT_STUB), WORDS, "why"), None),
     "text above": (lambda n: with_text(n(why=TEXT_STUB), WORDS, "ask_why"), None),

@@ -37,6 +37,7 @@ benchmarks: $(TOOLS)
 	$(BIN)/python benchmarks/published.py
 	$(BIN)/python benchmarks/grading.py
 	$(BIN)/python benchmarks/accidents.py
+	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/first_run.py
 

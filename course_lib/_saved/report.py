@@ -7,13 +7,13 @@ from pathlib import Path
 from course_lib._saved.finding import SavedFile, find_notebook
 from course_lib._saved.kernel import has_other_source, is_as_run
 from course_lib._saved.recovering import ASKING, is_untouched, recover
-from course_lib._saved.trying import Finding, Rehearsal, ToRun, try_out
+from course_lib._saved.trying import Rehearsal, Rehearsed, ToRun, try_out
 from course_lib.cells.code import Code, Step
 from course_lib.cells.matching import match
 from course_lib.cells.needs import Program, program_for
 from course_lib.cells.prose import Prose
 from course_lib.cells.reading import Piece
-from course_lib.cells.roles import awarded, is_test
+from course_lib.cells.roles import is_test
 from course_lib.checking.cards import Card, list_card
 from course_lib.checking.spec import Spec
 
@@ -54,7 +54,7 @@ def saved_card(
     """`statuses` are those of the kernel's answers. There is no card for an instructor's own copy, with solutions."""
     try:
         if file := find_notebook(lesson, folder, namespace):
-            if any(awarded({"cell_type": piece.kind, "source": piece.source}) for piece in file.pieces):
+            if any("from bayescamp import award" in piece.source for piece in file.pieces):
                 return None
             return _card(file, specs, statuses, namespace)
     except Exception:  # the file may hold anything, and this extra must never spoil the lesson's last cell
@@ -75,7 +75,7 @@ def _card(
     has_setup = any(_is_setup(piece) and is_untouched(piece) for piece in pieces)
     states: dict[str, list[str]] = {state: [] for state in _ADVICE}
     for name in specs:
-        here, saved, label = statuses[name], found.get(name, Finding("unknown")), f"`{name}`"
+        here, saved, label = statuses[name], found.get(name, Rehearsed("unknown")), f"`{name}`"
         undefined = dict.fromkeys(_UNDEFINED.findall("\n".join(saved.errors)))
         state = _state(here, saved.status)
         if saved.status == "failed" and undefined and not has_setup:
@@ -123,7 +123,7 @@ def _judge(
     statuses: Mapping[str, str],
     namespace: Mapping[str, object],
     folder: Path,
-) -> dict[str, Finding]:
+) -> dict[str, Rehearsed]:
     """What each saved answer comes to. It is run, unless it is blank, or slow and known to be the kernel's."""
     found, rehearsals = {}, []
     for name, place in places.items():
@@ -131,11 +131,11 @@ def _judge(
         test_place = next((at for at, cell in enumerate(code.plan.master) if at > place and is_test(cell)), place)
         program = program_for(code, place, test_place, asserts="")
         if all(step.is_blank or step.is_given for step in program.steps):
-            found[name] = Finding("unwritten")
+            found[name] = Rehearsed("unwritten")
         elif spec.extra_seconds and here in ("not run", "unwritten"):
-            found[name] = Finding("unknown")
+            found[name] = Rehearsed("unknown")
         elif spec.extra_seconds and is_as_run(program, namespace):
-            found[name] = Finding(here)
+            found[name] = Rehearsed(here)
         else:
             alone = [_line(step, program) for step in program.steps if not step.is_blank]
             top = [_line(step, program) for step in _from_the_top(code, program, place)] if here == "passed" else []

@@ -20,13 +20,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import psutil
+
 from course_lib.cells.needs import keeping
 from course_lib.checking.kinds import answer
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
 
-SECONDS = 10  # for a statement of the student's, or all the calls of an exercise: the grader's default
 _LESSON_SECONDS = 30  # for an import or a statement of the lesson's, which is never held against the student
 _MOST_SECONDS = 300  # for one process, should it fail to end itself
 _MOST_MEMORY = 2_000_000_000
@@ -60,22 +61,22 @@ class Rehearsal(NamedTuple):
     may_differ: bool
 
 
-class Finding(NamedTuple):
+class Rehearsed(NamedTuple):
     """`status` is a verdict's, or "stopped", or "unknown". `errors` are all that were raised, as "Name: message"."""
 
     status: str
     errors: tuple[str, ...] = ()
 
 
-def try_out(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Finding]:
+def try_out(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Rehearsed]:
     """What became of each answer, by its name. `folder` is the notebook's."""
-    found: dict[str, Finding] = {}
+    found: dict[str, Rehearsed] = {}
     while left := [one for one in rehearsals if one.spec.name not in found]:
-        found |= _in_new_process(left, folder) or {one.spec.name: Finding("unknown") for one in left}
+        found |= _in_new_process(left, folder) or {one.spec.name: Rehearsed("unknown") for one in left}
     return found
 
 
-def _in_new_process(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Finding]:
+def _in_new_process(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Rehearsed]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         work, log = Path(scratch, "work"), Path(scratch, "log")
         work.mkdir()
@@ -87,7 +88,9 @@ def _in_new_process(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Find
             command = [sys.executable, "-B", "-c", _START, *path]
             subprocess.run(command, cwd=work, env=os.environ | _ENVIRONMENT, timeout=_MOST_SECONDS, **nowhere)
             entries = map(json.loads, log.read_text().splitlines())
-            return {name: Finding(status, tuple(errors)) for name, status, errors in entries}  # the last of each counts
+            return {
+                name: Rehearsed(status, tuple(errors)) for name, status, errors in entries
+            }  # the last of each counts
         except (OSError, subprocess.TimeoutExpired):
             return {}
 
@@ -117,7 +120,7 @@ def main() -> None:
 
 
 def _try(rehearsal: Rehearsal, log: Path) -> None:
-    def allow(seconds: float, otherwise: Finding) -> None:
+    def allow(seconds: float, otherwise: Rehearsed) -> None:
         with log.open("a") as file:
             print(json.dumps([rehearsal.spec.name, *otherwise]), file=file)
         # This timer needs no signal, and unlike a thread of Python's it also ends one long call into C.
@@ -128,21 +131,21 @@ def _try(rehearsal: Rehearsal, log: Path) -> None:
         allow(_seconds(rehearsal.spec), first)  # for the whole of this try, which seldom changes anything
         second = _run(rehearsal.spec, rehearsal.alone + rehearsal.from_the_top, lambda *_: None)
         first = second if second.status == "passed" else first
-    allow(SECONDS, first)
+    allow(rehearsal.spec.seconds, first)
 
 
 def _seconds(spec: Spec) -> float:
-    return SECONDS + 2 * spec.extra_seconds  # twice, since those are seconds of work, and these are on the clock
+    return spec.seconds + 2 * spec.extra_seconds  # twice, since those are seconds of work, and these are on the clock
 
 
-def _run(spec: Spec, lines: list[ToRun], allow: Callable[[float, Finding], None]) -> Finding:
+def _run(spec: Spec, lines: list[ToRun], allow: Callable[[float, Rehearsed], None]) -> Rehearsed:
     namespace: dict[str, object] = {"__name__": "__main__", "display": print}
     errors: list[str] = []
     for line in lines:
         if line.is_own:
-            allow(_seconds(spec), Finding("stopped"))
+            allow(_seconds(spec), Rehearsed("stopped"))
         else:
-            allow(_LESSON_SECONDS, Finding("unknown"))
+            allow(_LESSON_SECONDS, Rehearsed("unknown"))
         try:
             with keeping(namespace, line.keep):
                 exec(line.text, namespace)
@@ -155,21 +158,18 @@ def _run(spec: Spec, lines: list[ToRun], allow: Callable[[float, Finding], None]
         errors.extend(f"{one['error']}: {one['message']}" for one in reply.get("results", []) if "error" in one)
         return reply
 
-    allow(_seconds(spec), Finding("stopped"))
+    allow(_seconds(spec), Rehearsed("stopped"))
     status: str = judge(spec, stand_in).status
     causes = tuple(dict.fromkeys(error[:300] for error in errors if not error.startswith("NotImplementedError")))
     if status != "passed" and causes:
         status = "unknown" if any(error.startswith(_OUR_DOING) for error in causes) else "failed"
-    return Finding(status, causes)
+    return Rehearsed(status, causes)
 
 
 def _watch_memory() -> None:
-    with suppress(ImportError):  # psutil comes with Jupyter
-        import psutil
-
-        while psutil.Process().memory_info().rss < _MOST_MEMORY:
-            time.sleep(0.05)
-        os._exit(1)
+    while psutil.Process().memory_info().rss < _MOST_MEMORY:
+        time.sleep(0.05)
+    os._exit(1)
 
 
 def _stay_within(scratch: Path) -> None:

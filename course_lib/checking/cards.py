@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from course_lib.checking.verdict import DID_NOT_FINISH, Step, Verdict
+from course_lib.checking.verdict import DID_NOT_FINISH, PlayedLine, Verdict
 
 _LOOKS = {
     "passed": ("✓", "passes", "#009e73"),
@@ -75,7 +75,7 @@ def line_row(verdict: Verdict) -> tuple[str, str, str]:
     return f"{'Lines' if codes[1:] else 'Line'}: {numbers}", "\n".join(codes), LINES_MEAN[verdict.lines_mean]
 
 
-def _steps_fold(steps: list[Step]) -> str:
+def _steps_fold(steps: list[PlayedLine]) -> str:
     """Rows of `div`s, since JupyterLab would stripe a table and set it to the right."""
     rows = [[f'<span style="opacity:.7">{title}</span>' for title in ("No.", "Your code", "What happens")]]
     for step in steps:

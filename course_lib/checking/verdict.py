@@ -20,7 +20,7 @@ class Diagnosis(NamedTuple):
     certain: bool = True
 
 
-class Line(TypedDict):
+class CodeLine(TypedDict):
     """A line of the student's code. `helper` names its function or variable, if that is in another cell."""
 
     number: int
@@ -28,7 +28,7 @@ class Line(TypedDict):
     helper: str
 
 
-class Step(Line):
+class PlayedLine(CodeLine):
     """A line as it ran, with what came of it."""
 
     effects: list[str]
@@ -48,10 +48,10 @@ class Verdict:
     certain: bool = True
     behaviour: str = ""  # the same for wrong answers that give the same results
     failing: list[int] = field(default_factory=list)  # the cases that fail, from the one that is shown
-    lines: list[Line] = field(default_factory=list)
+    lines: list[CodeLine] = field(default_factory=list)
     lines_mean: str = ""  # why those lines are shown: a key of `cards.LINES_MEAN`
     repair: str = ""  # what edit mends it, for the report on the class. A student never sees this
-    steps: list[Step] = field(default_factory=list)
+    steps: list[PlayedLine] = field(default_factory=list)
 
     @property
     def is_named(self) -> bool:
@@ -82,7 +82,7 @@ def no_points(spec: Spec, summary: str, diagnosis: Diagnosis | None = None) -> V
     return Verdict(spec.name, "failed", dict.fromkeys(spec.groups, False), summary).explained_by(diagnosis)
 
 
-def stopped(spec: Spec, cause: str, loop: Line | None = None) -> Verdict:
+def stopped(spec: Spec, cause: str, loop: CodeLine | None = None) -> Verdict:
     """The verdict on an answer that had to be stopped. `cause` completes "Your code …"."""
     hint = (
         "Look for a loop whose condition never changes, or a list that grows while you go through it. Only this"

@@ -85,7 +85,7 @@ class _Watchdog(threading.Thread):
             if not (frames := _own_frames(sys._current_frames().get(self.watched))):
                 continue
             if not self.cause:
-                self.samples.append([_Place(frame, frame.f_lineno) for frame in frames])
+                self.samples.append([_Place(frame, frame.f_lineno or frame.f_code.co_firstlineno) for frame in frames])
                 if _memory_gauge()() - self.memory_at_start > self.megabytes * 1e6:
                     self.cause = "used too much memory"
                 elif had > self.seconds:

@@ -41,12 +41,18 @@ def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, p
     assert "0 of 3 exercises pass" in cell(page, 'progress("').inner_text()
 
     check = cell(page, 'check("count_matches")')
-    run(page, "def count_matches", "def count_matches(tokens, words):\n    return len(set(tokens) & words)")
+    wrong = (
+        "def count_matches(tokens, words):\n    found = [t for t in set(tokens) if t in words]\n    return len(found)"
+    )
+    run(page, "def count_matches", wrong)
     run(page, 'check("count_matches")')
     check.get_by_text("Hint.").wait_for()
     assert "Expected" in check.inner_text() and "Traceback" not in check.inner_text()
     check.evaluate("cell => cell.scrollIntoView({block: 'end'})")
     page.screenshot(path=tmp_path / "hint.png")
+    assert "Line: 2" in check.inner_text() and "found = ['g" not in check.inner_text()
+    check.get_by_text("Follow this call").click()
+    assert "found = ['g" in check.inner_text()
 
     run(page, "def count_matches", "def count_matches(tokens, words):\n    return sum(t in words for t in tokens)")
     run(page, 'check("count_matches")')

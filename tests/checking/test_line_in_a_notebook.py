@@ -46,6 +46,7 @@ def test_the_steps_follow_the_call_that_is_shown(cells):
     rows = [words(str(row)) for row in fold.div.children][1:]
     update = "4 counts[label] = counts.get(label, 1) + 1 counts = "
     assert rows == [
+        "1 def shares(labels): labels = ['a', 'a', 'b']",
         "2 counts = {} counts = {}",
         "3 for label in labels: label = 'a'",
         update + "{'a': 2}",
@@ -55,6 +56,18 @@ def test_the_steps_follow_the_call_that_is_shown(cells):
         update + "{'a': 3, 'b': 2}",
         "3 for label in labels: no more items",
         "5 return {c: n / len(labels) for c, n in counts.items()} returns {'a': 1.0, 'b': 0.66666667}",
+    ]
+
+
+def test_the_steps_go_into_a_helper_and_say_where_a_return_is_missing(cells):
+    helper = "def count(c, labels):\n    'A docstring.'\n    n = labels.count(c)\n"
+    fold = BeautifulSoup(
+        cells(helper + "def shares(labels):\n    return count('a', labels)", CHECK).html, "html.parser"
+    )
+    assert [words(str(row)) for row in fold.details.div.children][2:] == [
+        "5 return count('a', labels) returns None",
+        "1 def count(c, labels): c = 'a' labels = ['a', 'a', 'b']",
+        "3 n = labels.count(c) n = 2 the function ends without a return returns None",
     ]
 
 

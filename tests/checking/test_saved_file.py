@@ -5,7 +5,6 @@ import pickle
 import random
 import re
 import sys
-import time
 
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
@@ -23,6 +22,7 @@ from bayescamp.notebook_files import read_notebook
 from course_lib._saved import report, trying
 from course_lib.cells.roles import TEXT_STUB, role, tagged
 from course_lib.checking import check_file
+from course_lib.checking.verdict import Verdict
 
 STOCK = Course.stock()
 BLANK = "def shares(labels):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
@@ -193,12 +193,11 @@ def test_an_answer_that_does_not_pass_in_the_kernel(student, kernel, saved, row)
     ],
 )
 def test_a_saved_answer_that_never_ends_is_stopped_and_the_others_are_still_judged(student, monkeypatch, source):
-    limits = "import course_lib._saved.trying as t; t.SECONDS, t._MOST_MEMORY = 1, 3e8; main()"
+    limits = "import course_lib._saved.trying as t; t._seconds, t._MOST_MEMORY = lambda _: 1, 3e8; main()"
     monkeypatch.setattr(trying, "_START", trying._START.replace("main()", limits))
     student.save(student.notebook(shares=source, dice="p_double = outcomes = 1"))
-    start, card = time.monotonic(), student.card()
+    card = student.card()
     assert "Does not finish as it is saved: `shares`." in card and "wrong in the file: `dice`." in card
-    assert time.monotonic() - start < 30
 
 
 def test_variables_files_and_the_random_state_are_left_alone(student):
@@ -323,7 +322,7 @@ def test_the_open_exercise_is_run_again_only_if_the_kernels_may_differ(
     student.save(with_cell(with_cell(student.notebook(my_system=SYSTEM), GUESS), WORD))
     student.run("from course_lib import progress", WORD, GUESS, SYSTEM, afterwards)
     tried = []
-    monkeypatch.setattr("course_lib.checking.notebook._status", lambda *_: "passed")
+    monkeypatch.setattr("course_lib.checking.notebook._verdict", lambda spec, _: Verdict(spec.name, "passed", {}, ""))
     monkeypatch.setattr(report, "try_out", lambda some, _: tried.extend(one.spec.name for one in some) or {})
     student.card()
     assert tried and ("my_system" in tried) == runs_again

@@ -13,7 +13,7 @@ from course_lib.checking.plain import Json, as_typed, decode_argument
 from course_lib.checking.reach import all_names, global_names
 from course_lib.checking.spec import Case, HiddenCase, Mistake, Spec, StandIn
 from course_lib.checking.trial import Call, Trial
-from course_lib.checking.verdict import Line, Verdict, behaviour_of, verdict_without_results
+from course_lib.checking.verdict import CodeLine, Verdict, behaviour_of, verdict_without_results
 
 
 class FunctionSpec(Spec):
@@ -67,11 +67,11 @@ class FunctionSpec(Spec):
 def _believable(reply: Json, cells: Sequence[str]) -> Json:
     """Only what the student really wrote is shown as their line."""
     lines = [
-        Line(number=int(one["number"]), code=str(one["code"]), helper=str(one["helper"]))
+        CodeLine(number=int(one["number"]), code=str(one["code"]), helper=str(one["helper"]))
         for one in reply.get("lines", [])[:2]
     ]
 
-    def is_in(cell: str, line: Line) -> bool:
+    def is_in(cell: str, line: CodeLine) -> bool:
         return line["helper"] in cell and "".join(cell.split("\n")[line["number"] - 1 :][:1]).strip().startswith(
             line["code"]
         )

@@ -4,7 +4,7 @@ import time
 from collections.abc import Mapping
 
 from course_lib.checking import conditions
-from course_lib.checking.locating.own_code import cells_run
+from course_lib.checking.locating.own_code import cells_as_typed
 from course_lib.checking.locating.runs import Runs
 from course_lib.checking.locating.sandbox import OutOfReach, Sandbox, random_state_kept
 from course_lib.checking.locating.search import Search
@@ -21,7 +21,7 @@ def locate(namespace: Mapping[str, object], spec: Spec, request: Json) -> Json:
     start, failing = time.perf_counter(), request["failing"]
     with conditions.quiet(), random_state_kept():
         try:
-            sandbox = Sandbox(namespace, spec.name, request["cells"] or cells_run(), spec.helpers)
+            sandbox = Sandbox(namespace, spec.name, request["cells"] or cells_as_typed(), spec.helpers)
             runs = Runs(sandbox, spec, request["seconds"])
         except OutOfReach:
             return {}

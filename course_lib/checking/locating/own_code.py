@@ -12,7 +12,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any
 
-from course_lib.checking.verdict import Line
+from course_lib.checking.verdict import CodeLine
 
 _IPYTHONS_LINE = re.compile(r"^[%!].*", re.MULTILINE)
 _LONGEST_LINE = 200
@@ -25,10 +25,10 @@ class Source:
     node: ast.stmt
     cell: str
 
-    def line(self, number: int, answer_cell: str | None) -> Line:
+    def line(self, number: int, answer_cell: str | None) -> CodeLine:
         """One of its lines. If that is not in the answer's own cell, the line names the helper that it is part of."""
         code = self.cell.split("\n")[number - 1].strip()[:_LONGEST_LINE]
-        return Line(number=number, code=code, helper="" if self.cell == answer_cell else name_of(self.node))
+        return CodeLine(number=number, code=code, helper="" if self.cell == answer_cell else name_of(self.node))
 
 
 def notebook_shell() -> Any:
@@ -36,8 +36,8 @@ def notebook_shell() -> Any:
     return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 
 
-def cells_run() -> list[str]:
-    """The cells that this kernel has run, as they were typed, from the oldest."""
+def cells_as_typed() -> list[str]:
+    """The cells that this kernel has run, before IPython changed them, from the oldest."""
     shell = notebook_shell()
     return list(shell.history_manager.input_hist_raw) if shell else []
 
@@ -91,9 +91,9 @@ def loop_around(statement: ast.stmt, lines: Iterable[int]) -> int:
     return max(loops)[1] if loops else numbers[-1]
 
 
-def endless_loop(code: CodeType, lines: list[int], namespace: Mapping[str, object], answer: str) -> Line | None:
+def endless_loop(code: CodeType, lines: list[int], namespace: Mapping[str, object], answer: str) -> CodeLine | None:
     """The loop in which running code was seen at these lines."""
-    cells, answers_code = cells_run(), getattr(namespace.get(answer), "__code__", code)
+    cells, answers_code = cells_as_typed(), getattr(namespace.get(answer), "__code__", code)
     if not (found := source_of(code, cells)):
         return None
     (source, shift), (home, _) = found, source_of(answers_code, cells) or found

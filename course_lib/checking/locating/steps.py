@@ -2,34 +2,43 @@
 
 import ast
 import contextlib
+import inspect
 import sys
 from collections import Counter
 from collections.abc import Callable
 from types import FrameType
-from typing import Any
+from typing import Any, NamedTuple
 
 from course_lib.checking.locating.guards import Runaway
 from course_lib.checking.locating.own_code import Source
 from course_lib.checking.locating.runs import Runs
 from course_lib.checking.plain import as_typed, encode_argument
-from course_lib.checking.verdict import Step
+from course_lib.checking.verdict import PlayedLine
 
 _TURNS_SHOWN = 4  # of a loop, before steps are left out
 _FIRST_STEPS, _LAST_STEPS = 30, 6
-_MOST_EVENTS = 3000
+_MOST_PLAYED = 1500
 _WIDEST = 100
+_ENDLESS = "… and so on, without end"
 
-Place = tuple[Source, int]
+
+class _Ran(NamedTuple):
+    """A statement that ran, what came of it, and the variables as they were before it."""
+
+    source: Source
+    statement: ast.stmt
+    effects: list[str]
+    before: dict[str, str]
 
 
 class Player:
-    """Given to Python as a trace function, it notes each line that runs, and what that line did."""
+    """Runs one case under a trace function, which notes each line that runs and what that line did."""
 
     def __init__(self, runs: Runs, case: int) -> None:
         self.sandbox, self.encoded = runs.sandbox, runs.spec.cases[case].arguments
-        self.played: list[tuple[Place, list[str]]] = []
-        self.changes_an_argument: Place | None = None
-        self._open: dict[FrameType, tuple[Place, list[str], dict[str, str]]] = {}  # each call's line, and its variables
+        self.played: list[_Ran] = []
+        self.changes_an_argument: tuple[Source, int] | None = None
+        self._running: dict[FrameType, _Ran] = {}
         self._statement_at = {
             (source, line): node
             for source in self.sandbox.sources
@@ -48,71 +57,74 @@ class Player:
 
     def _trace(self, frame: FrameType, event: str, value: Any) -> Callable[..., Any] | None:
         source = self.sandbox.source_of(frame.f_code)
-        if source is None or frame.f_code.co_name.startswith("<") or len(self.played) > _MOST_EVENTS:
+        if source is None or frame.f_code.co_name.startswith("<") or len(self.played) >= _MOST_PLAYED:
             return None  # A comprehension or a lambda is part of its line.
-        statement = self._statement_at.get((source, frame.f_lineno), source.node)
-        place, current = (source, statement.lineno), self._open.get(frame)
-        if event == "exception" and current:
-            current[1][:] = ["… and so on, without end" if value[0] is Runaway else f"raises {value[0].__name__}"]
-        elif event == "return" and current:
-            self._end_line(frame)
-            if not any(effect.startswith(("raises", "…")) for effect in current[1]):
-                if not isinstance(statement, ast.Return):
-                    current[1].append("then the function ends without `return`")
-                current[1].append(f"returns {_shown(value)}")
-            del self._open[frame]
-        elif event == "line" and not isinstance(statement, ast.FunctionDef) and not (current and current[0] == place):
-            variables = self._end_line(frame, statement)
-            self._open[frame] = place, [], variables
-            self.played.append((place, self._open[frame][1]))
+        statement, running = self._statement_at.get((source, frame.f_lineno), source.node), self._running.get(frame)
+        if running is None:  # a new call, whose `def` line gives the parameters their values
+            self._begin(frame, _Ran(source, statement, [], {}))
+        elif event == "exception":
+            running.effects[:] = [_ENDLESS if value[0] is Runaway else f"raises {value[0].__name__}"]
+        elif event == "return":
+            has_raised = bool(running.effects)
+            self._end(frame, None)
+            if not has_raised:
+                is_silent = isinstance(running.statement, ast.Return) or frame.f_code.co_flags & inspect.CO_GENERATOR
+                running.effects.extend([] if is_silent else ["the function ends without a return"])
+                running.effects.append(f"returns {_cut(_shown(value))}")
+        elif statement is not running.statement and not _is_docstring(statement):
+            self._begin(frame, _Ran(source, statement, [], self._end(frame, statement)))
         return self._trace
 
-    def _end_line(self, frame: FrameType, following: ast.stmt | None = None) -> dict[str, str]:
+    def _begin(self, frame: FrameType, line: _Ran) -> None:
+        self._running[frame] = line
+        self.played.append(line)
+
+    def _end(self, frame: FrameType, following: ast.stmt | None) -> dict[str, str]:
         """Note what the line that has just run has done. Returns the variables as they are now."""
-        now = {name: _shown(value, 2000) for name, value in frame.f_locals.items() if not callable(value)}
-        if frame not in self._open:
-            return now
-        place, effects, before = self._open[frame]
-        statement = self._statement_at[place]
-        enters = following is not None and any(following is one for one in getattr(statement, "body", []))
-        targets = getattr(statement, "targets", None) or [getattr(statement, "target", statement)]
-        given = {
-            part.id
-            for one in targets
-            if one is not statement
-            for part in ast.walk(one)
-            if isinstance(getattr(part, "ctx", None), ast.Store) and isinstance(part, ast.Name)
-        }
-        if isinstance(statement, ast.For) and not enters:
-            given = set()
-            effects += ["no more items"] * (not effects)
-        effects += ["true" if enters else "false"] * (isinstance(statement, ast.If | ast.While) and not effects)
+        source, statement, effects, before = self._running.pop(frame)
+        now = {name: _shown(value) for name, value in frame.f_locals.items() if not callable(value)}
+        enters = any(following is one for one in getattr(statement, "body", []))
+        if isinstance(statement, ast.If | ast.While) and not effects:
+            effects.append("true" if enters else "false")
+        elif isinstance(statement, ast.For) and not enters and not effects:
+            effects.append("no more items")
+        # A variable that is given the value which it had is shown too.
+        targets = [] if effects else getattr(statement, "targets", [getattr(statement, "target", ast.Pass())])
+        given = {getattr(part, "id", "") for one in targets for part in getattr(one, "elts", [one])}
         effects[:0] = [
             f"{name} = {_cut(text)}" for name, text in now.items() if text != before.get(name) or name in given
         ]
         with contextlib.suppress(TypeError):
             if not self.changes_an_argument and list(map(encode_argument, self._arguments)) != self.encoded:
-                self.changes_an_argument = place
+                self.changes_an_argument = source, statement.lineno
         return now
 
-    def steps(self) -> list[Step]:
-        """The first turns of each loop, and the end. A step numbered 0 stands for those that are left out."""
-        seen, found, left_out = Counter[Place](), list[Step](), 0
-        for at, (place, effects) in enumerate(self.played):
-            seen[place] += 1
-            is_early = seen[place] <= _TURNS_SHOWN and len(found) < _FIRST_STEPS
-            if is_early or len(self.played) <= _FIRST_STEPS or at >= len(self.played) - _LAST_STEPS:
-                found += [Step(number=0, code="", helper="", effects=[f"… {left_out:,} more steps …"])] * (left_out > 0)
-                line = place[0].line(place[1], self.sandbox.cell)
-                found.append(Step(**line, effects=effects))
+    def steps(self) -> list[PlayedLine]:
+        """The first turns of each loop, and the end."""
+        seen, found, left_out = Counter[ast.stmt](), list[PlayedLine](), 0
+        is_short, has_ended = len(self.played) <= _FIRST_STEPS, len(self.played) < _MOST_PLAYED
+        for at, (source, statement, effects, _) in enumerate(self.played):
+            seen[statement] += 1
+            is_early = seen[statement] <= _TURNS_SHOWN and len(found) < _FIRST_STEPS
+            if is_short or is_early or (has_ended and at >= len(self.played) - _LAST_STEPS):
+                found += [_gap(f"… {left_out:,} more steps …")] * (left_out > 0)
+                found.append(PlayedLine(**source.line(statement.lineno, self.sandbox.cell), effects=effects))
                 left_out = 0
             else:
                 left_out += 1
-        return found
+        return found if has_ended else [*found, _gap("… and many more steps")]
 
 
-def _shown(value: object, limit: int = _WIDEST) -> str:
-    return as_typed(value, limit)
+def _gap(text: str) -> PlayedLine:
+    return PlayedLine(number=0, code="", helper="", effects=[text])
+
+
+def _is_docstring(statement: ast.stmt) -> bool:
+    return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _shown(value: object) -> str:
+    return as_typed(value, 5000)
 
 
 def _cut(text: str) -> str:

@@ -1,10 +1,11 @@
 """The gradebook's copy of each lesson, which nbgrader calls an assignment."""
 
 import json
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from datetime import datetime
+from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import Row, select
+from sqlalchemy import select
 
 from bayescamp.gradebook.marks_set_aside import set_aside
 from bayescamp.gradebook.nbgrader_tables import (
@@ -29,11 +30,16 @@ if TYPE_CHECKING:
     from nbformat import NotebookNode
 
 
-def known_lessons(db: Gradebook) -> Sequence[Row]:
-    """Each lesson's `name` and `duedate`, and whether it `is_graded` for anyone, even if it has left `solutions/`."""
-    is_graded = select(SubmittedAssignment).filter_by(assignment_id=Assignment.id).exists().label("is_graded")
+class KnownLesson(NamedTuple):
+    due: datetime | None
+    is_graded: bool  # for at least one student
+
+
+def known_lessons(db: Gradebook) -> dict[str, KnownLesson]:
+    """Every lesson in the gradebook, also those that are gone from `solutions/`."""
+    is_graded = select(SubmittedAssignment).filter_by(assignment_id=Assignment.id).exists()
     query = select(Assignment.name, Assignment.duedate, is_graded).order_by(Assignment.duedate, Assignment.name)
-    return db.session.execute(query).all()
+    return {name: KnownLesson(due, graded) for name, due, graded in db.session.execute(query)}
 
 
 def answer_cell_names(db: Gradebook, lesson: str) -> set[str]:

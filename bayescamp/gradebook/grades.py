@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from sqlalchemy import Row, Select, String, bindparam, func, insert, select, update
+from sqlalchemy import Select, String, bindparam, func, insert, select, update
 from sqlalchemy.orm import contains_eager
 
 from bayescamp.errors import CourseError
@@ -54,13 +54,19 @@ class Digests(NamedTuple):
     files: str
 
 
+class CellScore(NamedTuple):
+    automatic: float | None
+    manual: float | None
+    extra_credit: float | None
+
+
 @dataclass
 class GradedWork:
     """What nbgrader's tables hold on one submission. `scores` and `comments` go by the name of the cell."""
 
     handed_in: datetime | None
     extension: timedelta | None
-    scores: dict[str, Row] = field(default_factory=dict)  # with `auto_score`, `manual_score` and `extra_credit`
+    scores: dict[str, CellScore] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
 
 
@@ -69,14 +75,22 @@ class LessonGrades:
         found = db.rows(Assignment, name=lesson)
         if not found or not found[0].notebooks:
             raise CourseError(f"The gradebook does not know {lesson} yet. Run `bayescamp grade {lesson}`.")
-        self.db, self.lesson, self.assignment, notebook = db, lesson, found[0], found[0].notebooks[0]
-        self._assignment_id, self._notebook_id = self.assignment.id, notebook.id
-        self._of_this_lesson = SubmittedAssignment.assignment_id == self._assignment_id
+        self.db, self.lesson, self._assignment, notebook = db, lesson, found[0], found[0].notebooks[0]
+        self.assignment_id, self._notebook_id = self._assignment.id, notebook.id
+        self._of_this_lesson = SubmittedAssignment.assignment_id == self.assignment_id
         self._names = {cell.id: cell.name for cell in notebook.cells}
         graded = [cell for cell in notebook.cells if isinstance(cell, GradeCell | TaskCell)]
         self.points = {cell.name: cell.max_score for cell in graded}
         self._graded = {cell.name: cell.id for cell in graded}
         self._commented = {cell.name: cell.id for cell in notebook.cells if isinstance(cell, SolutionCell | TaskCell)}
+
+    @property
+    def due(self) -> datetime | None:
+        return self._assignment.duedate
+
+    @due.setter
+    def due(self, time: datetime) -> None:
+        self._assignment.duedate = time
 
     def _notebooks(self, students: Collection[str]) -> "Select[SubmittedNotebook]":
         query = select(SubmittedNotebook).join(SubmittedAssignment)
@@ -91,8 +105,8 @@ class LessonGrades:
         notebooks, names = self._load(students), self._names
         work = {one.id: GradedWork(one.submission.timestamp, one.submission.extension) for one in notebooks.values()}
         scores = select(Grade.notebook_id, Grade.cell_id, Grade.auto_score, Grade.manual_score, Grade.extra_credit)
-        for row in self.db.session.execute(scores.where(Grade.notebook_id.in_(work))):
-            work[row.notebook_id].scores[names.get(row.cell_id, "")] = row
+        for notebook, cell, *score in self.db.session.execute(scores.where(Grade.notebook_id.in_(work))):
+            work[notebook].scores[names.get(cell, "")] = CellScore(*score)
         comments = select(Comment.notebook_id, Comment.cell_id, Comment.manual_comment)
         for notebook, cell, comment in self.db.session.execute(comments.where(Comment.notebook_id.in_(work))):
             work[notebook].comments[names.get(cell, "")] = comment or ""
@@ -131,10 +145,10 @@ class LessonGrades:
 
         `marked` has the answers that the present marks were given for, if they are known.
         """
-        key = {"assignment": self._assignment_id, "student": student}
+        key = {"assignment": self.assignment_id, "student": student}
         person, submission, notebook, stored, has_aside = self.db.session.execute(_RECORDS, key).one()
         is_regrade, person = notebook is not None, person or Student(id=student)
-        submission = submission or SubmittedAssignment(assignment_id=self._assignment_id, student=person)
+        submission = submission or SubmittedAssignment(assignment_id=self.assignment_id, student=person)
         notebook = notebook or SubmittedNotebook(submission=submission, notebook_id=self._notebook_id)
         stored = stored or StoredResult(lesson=self.lesson, student=student)
         submission.timestamp = time

@@ -10,7 +10,7 @@ from course_lib.cells.roles import grade_id
 
 def renamed_and_removed(db: Gradebook, chosen: list[str]) -> tuple[list[str], list[str]]:
     """Sentences on the lessons that have records and are gone: those that became one of `chosen`, and the others."""
-    in_use = {known.name for known in known_lessons(db) if known.is_graded}
+    in_use = {name for name, known in known_lessons(db).items() if known.is_graded}
     renamed, removed = [], []
     for old, cells in _lost_lessons(db).items():
         discard = f"To delete its grades and deadline instead, run `nbgrader db assignment remove {old} --force`."
@@ -55,10 +55,10 @@ def _lost_lessons(db: Gradebook) -> dict[str, set[str]]:
     A deadline alone matters only if the lesson lives on under another name, and would be graded without it.
     """
     lost, lessons = {}, db.course.lessons
-    for name, due, is_graded in known_lessons(db):
+    for name, known in known_lessons(db).items():
         if name not in lessons:
-            cells, has_work = answer_cell_names(db, name), is_graded or db.course.submissions(name)
-            if has_work or (due and any(_has_most_of(db.course, lesson, cells) for lesson in lessons)):
+            cells, has_work = answer_cell_names(db, name), known.is_graded or db.course.submissions(name)
+            if has_work or (known.due and any(_has_most_of(db.course, lesson, cells) for lesson in lessons)):
                 lost[name] = cells
     return lost
 

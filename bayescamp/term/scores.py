@@ -140,18 +140,17 @@ class Ledger:
     def _items(self, work: GradedWork, result: StoredResult | None) -> list[Item]:
         answers, verdicts = (result.answers, result.verdicts) if result else ({}, {})
         # Failed work is stored with automatic zeros. Once a marker has begun on it, those are parts still to mark.
-        is_failed = result is not None and result.status == "failed"
-        by_hand = is_failed and any(grade.manual_score is not None for grade in work.scores.values())
+        by_hand = result and result.status == "failed" and any(one.manual is not None for one in work.scores.values())
         items = []
         for part in self.outline.parts:
-            grade = work.scores[part.cell]
-            score = grade.manual_score if by_hand or grade.manual_score is not None else grade.auto_score
+            automatic, manual, extra_credit = work.scores[part.cell]
+            score = manual if by_hand or manual is not None else automatic
             items.append(
                 Item(
                     part=part,
                     points=self.grades.points[part.cell],
-                    score=None if score is None else score + (grade.extra_credit or 0),
-                    mark=grade.manual_score,
+                    score=None if score is None else score + (extra_credit or 0),
+                    mark=manual,
                     comment=work.comments.get(part.answer_cell, ""),
                     answer=answers.get(part.cell, ""),
                     verdict=Verdict(**verdicts[part.cell]) if part.cell in verdicts else None,

@@ -28,8 +28,8 @@ def set_deadline(
             if zone:
                 set_zone(db, zone)
             if when:
-                ledger.grades.assignment.duedate = times.read_time(when, course_zone(db), whole_day=True)
-            elif ledger.grades.assignment.duedate is None and (percent is not None or grace):
+                ledger.grades.due = times.read_time(when, course_zone(db), whole_day=True)
+            elif ledger.grades.due is None and (percent is not None or grace):
                 example = f'bayescamp due {lesson} "2027-03-01 17:00"'
                 raise CourseError(f"{lesson} has no deadline yet. Give one, as in: {example}")
             before = Deadline.of(ledger.grades)
@@ -47,7 +47,7 @@ def extend(course: Course, lesson: str, student: str, when: str | None, days: fl
     with changing(course) as db:
         with db.transaction():
             student, ledger, zone = known_student(db, lesson, student), Ledger(db, lesson), course_zone(db)
-            if (usual := ledger.grades.assignment.duedate) is None:
+            if (usual := ledger.grades.due) is None:
                 raise CourseError(f"{lesson} has no deadline to extend. Set one with `bayescamp due`.")
             until = usual if when is None else times.read_time(when, zone, whole_day=True)
             if days:  # Days are added on the local clock, so the time of day stays when the clocks change.
@@ -75,8 +75,8 @@ def _clear_empty_extensions(grades: LessonGrades) -> None:
 
     This is done once for a lesson, because later the deadline may be moved onto the end of a real extension.
     """
-    if not grades.db.find(Setting, done := f"empty_extensions_cleared:{grades.assignment.id}"):
+    if not grades.db.find(Setting, done := f"empty_extensions_cleared:{grades.assignment_id}"):
         for extension in grades.db.rows(Extension, lesson=grades.lesson):
-            if extension.until == grades.assignment.duedate:
+            if extension.until == grades.due:
                 _withdraw_extension(grades, extension.student)
         grades.db.save(Setting(name=done, value="yes"))

@@ -46,4 +46,4 @@ class Deadline:
     def of(cls, grades: LessonGrades) -> "Deadline":
         policy = grades.db.find(LatePolicy, grades.lesson) or LatePolicy(percent_per_day=0, grace_minutes=0)
         extended = {one.student: one.until for one in grades.db.rows(Extension, lesson=grades.lesson)}
-        return cls(grades.assignment.duedate, policy.percent_per_day, timedelta(minutes=policy.grace_minutes), extended)
+        return cls(grades.due, policy.percent_per_day, timedelta(minutes=policy.grace_minutes), extended)

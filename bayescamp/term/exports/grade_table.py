@@ -28,7 +28,7 @@ def export_grades(
     course.check_out(out, ".csv", worksheet)
     with open_gradebook(course) as db:
         refuse_to_leave_out(db, lessons)
-        begun = {name for name, due, is_graded in known_lessons(db) if due or is_graded}
+        begun = {name for name, known in known_lessons(db).items() if known.due or known.is_graded}
         lessons = lessons or [name for name in course.lessons if name in begun or course.submissions(name)]
         if not lessons and form != "csv":
             raise CourseError("No lesson has submissions or a deadline yet. Run `bayescamp collect` first.")

@@ -3,6 +3,7 @@
 import getpass
 import math
 from datetime import datetime
+from typing import NamedTuple
 
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
@@ -15,13 +16,15 @@ from bayescamp.term.scores import Ledger, adjustments_in_force
 from bayescamp.times import to_local
 
 
+class Adjusted(NamedTuple):
+    changed: Summary | None  # where the student stands afterwards, if a change was asked for
+    log: list[tuple[datetime, Adjustment]]  # each entry with its time on the course's clock
+
+
 def adjust(
     course: Course, lesson: str, student: str | None, points: float | None, excused: bool | None, reason: str
-) -> tuple[Summary | None, list[tuple[datetime, Adjustment]]]:
-    """Log a change of points or of excusal, unless it holds already. Without one, only read the log.
-
-    Returns where the student stands after any change, and each entry of the log with its time on the course's clock.
-    """
+) -> Adjusted:
+    """Log a change of points or of excusal, unless it holds already. Without one, only read the log."""
     is_change = points is not None or excused is not None or bool(reason)
     if is_change and not (student and reason and (points is None) != (excused is None) and math.isfinite(points or 0)):
         raise CourseError("Give a student, a --reason, and one of --points N, --excuse and --unexcuse.")
@@ -38,7 +41,7 @@ def adjust(
                 ledger.copy_lateness_to_nbgrader(ledger.summaries([student]))
             (changed,) = ledger.write_feedback([student])
         log, zone = db.rows(Adjustment, lesson=lesson, **whose), course_zone(db)
-        return changed, [(to_local(entry.made_at, zone), entry) for entry in log]
+        return Adjusted(changed, [(to_local(entry.made_at, zone), entry) for entry in log])
 
 
 def _user() -> str:

@@ -1,16 +1,18 @@
 """`bayescamp grade` beside stock nbgrader on all cores, on the same class. Fails if scores differ or a bar is missed.
 
-Times include start-up and feedback. Usage: python benchmarks/grading.py [stock] [light] [growth]
+Times include start-up and feedback. Usage: python benchmarks/grading.py [stock] [light] [search] [growth]
 """
 
 import compileall
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +26,7 @@ from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text
 from bayescamp.term.new_course import create_course
-from benchmarks.classes import varied_class
+from benchmarks.classes import half_wrong_class, varied_class
 from course_lib.cells.roles import tagged
 
 LESSON, LIGHT_LESSON = "03_log_space", "01_naive_bayes_by_hand"
@@ -39,9 +41,12 @@ class Cost(NamedTuple):
     cpu_seconds: float
     megabytes: float
     scores: dict[tuple[str, str], float | None]
+    pages: str  # all the feedback
 
 
-def make_class(folder: Path, size: int, name: str = LESSON, explore: bool = True) -> Course:
+def make_class(
+    folder: Path, size: int, name: str = LESSON, explore: bool = True, notebooks: Callable = varied_class
+) -> Course:
     course = create_course(folder)
     lesson = Lesson.read(course, name)
     for exercise in lesson.exercises:
@@ -50,7 +55,7 @@ def make_class(folder: Path, size: int, name: str = LESSON, explore: bool = True
     if not explore:
         lesson.solution.cells = [cell for cell in lesson.solution.cells if not tagged(cell, "explore")]
         lesson.write()
-    for number, notebook in enumerate(varied_class(lesson, size)):
+    for number, notebook in enumerate(notebooks(lesson, size)):
         student = f"core{number % CORES}-{number:04}"  # so that a pattern gives each stock process its share
         files.write(course.submitted / student / name / lesson.path.name, notebook_text(notebook))
     return course
@@ -83,7 +88,8 @@ def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = Fals
     with Gradebook(f"sqlite:///{course.gradebook_file}", course.id) as gradebook:
         notebooks = gradebook.notebook_submissions(lesson_of(course), lesson_of(course))
         scores = {(one.student.id, grade.name): grade.auto_score for one in notebooks for grade in one.grades}
-    return Cost(seconds, sum(after[2:4]) - sum(before[2:4]), peak / 1e6, scores)
+    pages = "".join(path.read_text(encoding="utf-8") for path in course.root.glob("feedback/*/*/*.html"))
+    return Cost(seconds, sum(after[2:4]) - sum(before[2:4]), peak / 1e6, scores, pages)
 
 
 def ours(course: Course, *flags: str, watch_memory: bool = False) -> Cost:
@@ -104,10 +110,24 @@ def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
     return ratio >= (bar or 0)
 
 
+def search_at_most_doubles(course: Course) -> bool:
+    searching = ours(course)
+    with course.config_file.open("a", encoding="utf-8") as config:
+        config.write("c.Bayescamp.find_lines = False\n")
+    plain = ours(course)
+    assert searching.scores == plain.scores
+    ratio = searching.seconds / plain.seconds
+    print("\n| With the search | Without | Ratio | Bar | Wrong answers | With a line |\n|--:|--:|--:|--:|--:|--:|")
+    counts = f"{searching.pages.count('Here is the simplest')} | {len(re.findall('<th>Lines?: ', searching.pages))}"
+    print(f"| {searching.seconds:.1f} s | {plain.seconds:.1f} s | {ratio:.2f}× | at most 2× | {counts} |")
+    return ratio <= 2
+
+
 def main() -> int:
-    parts, met = sys.argv[1:] or ["stock", "light", "growth"], []
+    parts, met = sys.argv[1:] or ["stock", "light", "search", "growth"], []
     os.environ["OPENBLAS_NUM_THREADS"] = "1"  # for both
-    compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2, workers=0)  # without bytecode, stock looks slower
+    for folder in sysconfig.get_path("purelib"), Course.stock().root / "bayescamp", Course.stock().root / "course_lib":
+        compileall.compile_dir(folder, quiet=2)  # An installed package has its bytecode.
     print(f"| {SIZE} submissions | Ours | Stock | Ratio | Ratio of CPU time | Bar |\n|---|--:|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
         if "stock" in parts:
@@ -118,6 +138,8 @@ def main() -> int:
         if "light" in parts:
             course = make_class(Path(scratch, "light"), SIZE, LIGHT_LESSON, explore=False)
             met.append(compare("lesson 01, `explore` cells removed for both", ours(course), stock(course), 25))
+        if "search" in parts:
+            met.append(search_at_most_doubles(make_class(Path(scratch, "wrong"), SIZE, notebooks=half_wrong_class)))
         if "growth" in parts:
             print("\n| Submissions | Seconds | MB, all processes |\n|--:|--:|--:|")
             costs = []

@@ -88,9 +88,7 @@ def _in_new_process(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Rehe
             command = [sys.executable, "-B", "-c", _START, *path]
             subprocess.run(command, cwd=work, env=os.environ | _ENVIRONMENT, timeout=_MOST_SECONDS, **nowhere)
             entries = map(json.loads, log.read_text().splitlines())
-            return {
-                name: Rehearsed(status, tuple(errors)) for name, status, errors in entries
-            }  # the last of each counts
+            return {name: Rehearsed(status, tuple(errors)) for name, status, errors in entries}  # A later one wins.
         except (OSError, subprocess.TimeoutExpired):
             return {}
 

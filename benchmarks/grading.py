@@ -96,6 +96,11 @@ def ours(course: Course, *flags: str, watch_memory: bool = False) -> Cost:
     return measure(course, [["bayescamp", "grade", lesson_of(course), *flags]], watch_memory=watch_memory)
 
 
+def typical(course: Course) -> Cost:
+    """The median of five runs, since a few seconds of noise would swamp a single one."""
+    return sorted((ours(course) for _ in range(5)), key=lambda cost: cost.seconds)[2]
+
+
 def stock(course: Course) -> Cost:
     shares = [f"--CourseDirectory.student_id=core{core}-*" for core in range(CORES)]
     steps = [["nbgrader", step, lesson_of(course)] for step in ("autograde", "generate_feedback")]
@@ -111,10 +116,10 @@ def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
 
 
 def search_at_most_doubles(course: Course) -> bool:
-    searching = ours(course)
+    searching = typical(course)
     with course.config_file.open("a", encoding="utf-8") as config:
         config.write("c.Bayescamp.find_lines = False\n")
-    plain = ours(course)
+    plain = typical(course)
     assert searching.scores == plain.scores
     ratio = searching.seconds / plain.seconds
     print("\n| With the search | Without | Ratio | Bar | Wrong answers | With a line |\n|--:|--:|--:|--:|--:|--:|")
@@ -133,11 +138,11 @@ def main() -> int:
         if "stock" in parts:
             course = make_class(Path(scratch, "whole"), SIZE)
             theirs = stock(course)
-            met.append(compare("lesson 03", ours(course), theirs, 70))
+            met.append(compare("lesson 03", typical(course), theirs, 70))
             met.append(compare("lesson 03, with `--all-cells`", ours(course, "--all-cells"), theirs, None))
         if "light" in parts:
             course = make_class(Path(scratch, "light"), SIZE, LIGHT_LESSON, explore=False)
-            met.append(compare("lesson 01, `explore` cells removed for both", ours(course), stock(course), 25))
+            met.append(compare("lesson 01, `explore` cells removed for both", typical(course), stock(course), 25))
         if "search" in parts:
             met.append(search_at_most_doubles(make_class(Path(scratch, "wrong"), SIZE, notebooks=half_wrong_class)))
         if "growth" in parts:

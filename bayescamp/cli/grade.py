@@ -31,7 +31,7 @@ def grade(
     names = list(dict.fromkeys(course.lesson(name) for name in lessons))
     try:
         with cluster(scheduler) if scheduler else local_pool(jobs) as workers:
-            workers.warm_up()  # They start while this process does its own imports, and plans.
+            workers.warm_up((str(course.root),))  # They start while this process does its own imports, and plans.
             from bayescamp.cli import summary
             from bayescamp.term.batch import Batch
 

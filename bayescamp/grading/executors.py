@@ -1,5 +1,7 @@
 """Where jobs run: in a pool of local processes, or on a Dask cluster."""
 
+import gc
+import importlib
 import logging
 import multiprocessing
 import os
@@ -38,10 +40,10 @@ class Workers(NamedTuple):
         finally:
             _hold_interrupts(False)
 
-    def warm_up(self) -> None:
-        """Have the workers start and import what they need, while the caller makes the plan."""
+    def warm_up(self, secrets: tuple[str, ...]) -> None:
+        """Have the workers and their servers start, while the caller makes the plan."""
         for _ in range(self.size):
-            self.submit(exec, "import bayescamp.grading.job")
+            self.submit(_warm_up, secrets)
 
     def finished(self, jobs: Collection["Future[Any]"]) -> set["Future[Any]"]:
         """Those of the jobs that end within the next second."""
@@ -68,6 +70,14 @@ def local_pool(jobs: int | None) -> Iterator[Workers]:
         pool.shutdown(cancel_futures=True)
 
 
+def _warm_up(secrets: tuple[str, ...]) -> None:
+    """The imports are here so that only the workers wait for them."""
+    from bayescamp.grading.student.launch import launcher_for
+
+    launcher_for(secrets, spawn=False).warm_up()
+    importlib.import_module("bayescamp.grading.job")
+
+
 def _hold_interrupts(hold: bool) -> None:
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK, [signal.SIGINT])
@@ -81,6 +91,7 @@ def _follow_the_grader() -> None:
             grader.join()
         os._exit(1)
 
+    gc.set_threshold(50_000)  # A job makes many objects and hardly any cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave, daemon=True).start()
 

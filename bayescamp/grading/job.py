@@ -2,7 +2,6 @@
 
 import json
 import pickle
-from dataclasses import asdict
 from functools import lru_cache
 
 from bayescamp.course import BOOKKEEPING
@@ -60,7 +59,7 @@ def _grade(plan: Plan, submission: Submission) -> Result:
         scores=scores,
         blank=blank,
         answers=answers,
-        verdicts={name: asdict(verdict) for name, verdict in run.verdicts.items()},
+        verdicts={name: vars(verdict) for name, verdict in run.verdicts.items()},
         repairs=notes + repaired.notes,
         incidents=list(dict.fromkeys(run.incidents)),
         missing_modules=sorted(run.missing_modules),

@@ -24,7 +24,7 @@ class OutOfTime(Exception):
 class Session:
     def __init__(self, plan: Plan, files: dict[str, bytes]) -> None:
         self._plan, self._files = plan, files
-        self._launcher = launcher_for(plan.preload, plan.secrets, plan.limits.spawn)
+        self._launcher = launcher_for(plan.secrets, plan.limits.spawn)
         self._process: StudentProcess | None = None
         self._workspace: Path | None = None
         self._history: list[tuple[Json, float]] = []
@@ -86,7 +86,7 @@ class Session:
             except OSError as error:
                 if error.errno not in _BAD_NAME:
                     raise Trouble(f"its scratch folder cannot be written to: {error.strerror}") from None
-        self._process = process = StudentProcess(self._launcher, workspace, self._plan.limits)
+        self._process = process = StudentProcess(self._launcher.start(self._plan.preload), workspace, self._plan.limits)
         self.protections = process.protections
         for step in list(self._history):
             try:

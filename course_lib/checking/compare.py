@@ -61,7 +61,7 @@ def kind_of(value: Any) -> str:
 
 def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = "") -> Flaw | None:
     """The first difference that matters, or None. Lists and tuples are alike, and counts of zero may be left out."""
-    if expected == received:
+    if expected == received or (type(expected) is float is type(received) and tolerance.accepts(expected, received)):
         return None
     place = f"result{where}" if where else "The result"
     if is_number(expected) and is_number(received):

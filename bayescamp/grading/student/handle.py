@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 
 from bayescamp.grading.limits import OUT_OF_MEMORY, Limits, Trouble
-from bayescamp.grading.student.launch import Launcher, family_of
+from bayescamp.grading.student.launch import Started, family_of
 from bayescamp.grading.student.stopwatch import TICK_SECONDS, Stopwatch
 from course_lib.checking.plain import Json
 
@@ -32,8 +32,8 @@ class Killed(Stopped):
 
 
 class StudentProcess:
-    def __init__(self, launcher: Launcher, workspace: Path, limits: Limits) -> None:
-        self._started, self._limits = launcher.start(), limits
+    def __init__(self, started: Started, workspace: Path, limits: Limits) -> None:
+        self._started, self._limits = started, limits
         self._talker = ThreadPoolExecutor(1)  # a pipe has no time-out that works everywhere
         self.alive = True
         self.seconds_had = 0.0

@@ -48,23 +48,27 @@ class Started(NamedTuple):
 class Launcher:
     """Starts one process at a time, with a clean environment and none of the grader's memory or descriptors."""
 
-    def __init__(self, preload: tuple[str, ...], secrets: tuple[str, ...], spawn: bool) -> None:
-        self.terms = preload, secrets, spawn
+    def __init__(self, secrets: tuple[str, ...], spawn: bool) -> None:
+        self.terms, self._forks = (secrets, spawn), not spawn and sys.platform == "linux"
         self.scratch = Path(tempfile.mkdtemp(prefix="bayescamp-")).resolve()
         home = str(Path(bayescamp.__file__).resolve().parents[1])
         path = [entry for entry in sys.path if entry and entry not in secrets and entry != os.getcwd()]
-        self._settings: dict[str, Any] = {
-            "preload": preload,
-            "secrets": secrets,
-            "scratch": str(self.scratch),
-            "path": [*path, home],
-        }
+        self._settings: dict[str, Any] = {"secrets": secrets, "scratch": str(self.scratch), "path": [*path, home]}
         self._settings["grader"] = os.getpid()  # not always the parent: on Windows, a venv's launcher stands between
         self._server: subprocess.Popen[bytes] | None = None
         atexit.register(self.close)
 
-    def start(self) -> Started:
-        return self._spawn() if self.terms[2] or sys.platform != "linux" else self._fork()
+    def warm_up(self) -> None:
+        """Start the server, if there is to be one and it is not running."""
+        if self._forks and (self._server is None or self._server.poll() is not None):
+            self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "pass_fds": [theirs.fileno()]}
+                self._server = self._python({"control": theirs.fileno()}, **streams)
+
+    def start(self, preload: tuple[str, ...]) -> Started:
+        """`preload` names the modules that the lesson imports, which the server then imports once for all."""
+        return self._fork(preload) if self._forks else self._spawn(preload)
 
     def close(self) -> None:
         if self._server:
@@ -79,14 +83,10 @@ class Launcher:
         command = [sys.executable, "-c", _START, json.dumps(self._settings | settings)]
         return subprocess.Popen(command, env=environment, cwd=self.scratch, start_new_session=True, **streams)
 
-    def _fork(self) -> Started:
-        if self._server is None or self._server.poll() is not None:
-            self._control, theirs = socket.socketpair()
-            with theirs:
-                streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "pass_fds": [theirs.fileno()]}
-                self._server = self._python({"control": theirs.fileno()}, **streams)
+    def _fork(self, preload: tuple[str, ...]) -> Started:
+        self.warm_up()
         (their_requests, requests), (replies, their_replies) = os.pipe(), os.pipe()
-        socket.send_fds(self._control, [b"+"], [their_requests, their_replies])
+        socket.send_fds(self._control, [json.dumps(preload).encode()], [their_requests, their_replies])
         os.close(their_requests)
         os.close(their_replies)
 
@@ -97,12 +97,12 @@ class Launcher:
         return Started(self._number(), os.fdopen(requests, "wb"), os.fdopen(replies, "rb"), end)
 
     def _number(self) -> int:
-        if not (text := self._control.recv(16, socket.MSG_WAITALL)):
+        if not (text := self._control.recv(16)):
             raise ConnectionError("the server that starts students' processes has stopped")
         return int(text)
 
-    def _spawn(self) -> Started:
-        process = self._python({}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def _spawn(self, preload: tuple[str, ...]) -> Started:
+        process = self._python({"preload": preload}, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert process.stdin and process.stdout
 
         def end() -> int:
@@ -127,11 +127,11 @@ def family_of(pid: int) -> list[psutil.Process]:
 _kept = threading.local()
 
 
-def launcher_for(preload: tuple[str, ...], secrets: tuple[str, ...], spawn: bool) -> Launcher:
+def launcher_for(secrets: tuple[str, ...], spawn: bool) -> Launcher:
     """This thread's launcher, which stays warm from one job to the next."""
     launcher = getattr(_kept, "launcher", None)
-    if launcher is None or launcher.terms != (preload, secrets, spawn):
+    if launcher is None or launcher.terms != (secrets, spawn):
         if launcher:
             launcher.close()
-        launcher = _kept.launcher = Launcher(preload, secrets, spawn)
+        launcher = _kept.launcher = Launcher(secrets, spawn)
     return launcher

@@ -16,6 +16,7 @@ import sys
 import tempfile
 import threading
 import time
+from functools import cache
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
@@ -31,28 +32,23 @@ from course_lib.checking import notebook
 from course_lib.checking.kinds import answer
 from course_lib.checking.plain import Json
 
-_SEARCH = "course_lib.checking.locating.locate"
+_ALWAYS = ["course_lib.checking.locating.locate"]
+_ALWAYS += [f"bayescamp.grading.confinement.{name}" for name in ("landlock", "seccomp") if sys.platform == "linux"]
+_LONGEST_REQUEST = 100_000
 
 
 def main(settings: Json) -> None:
     """With a `control` socket, fork a process for each request. Without, be that process, on the standard streams."""
     if sys.platform != "win32":  # the thread that started this may have been holding interrupts back
         signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+    gc.set_threshold(50_000)  # Collecting while it imports would take a fifth of the server's start.
     shell = make_shell()
-    platform_modules = ["landlock", "seccomp"] if sys.platform == "linux" else []
-    for name in [
-        *settings["preload"],
-        *(f"bayescamp.grading.confinement.{name}" for name in platform_modules),
-        _SEARCH,
-    ]:
-        with contextlib.suppress(Exception):
-            importlib.import_module(name)
+    _preload(*_ALWAYS, *settings.get("preload", []))
     readable = readable_paths(settings["secrets"])
     if "control" not in settings:
         _work(shell, readable, os.dup(0), os.dup(1), grader=settings["grader"])
     shell.run("pass", testing=False)  # what the first cell sets up is then set up once for all
     sys.stdout, sys.stderr = sys.__stdout__, sys.__stderr__
-    gc.freeze()  # or each child's collector would copy every page
     try:
         _fork_on_request(shell, readable, socket.socket(fileno=settings["control"]))
     finally:
@@ -60,9 +56,19 @@ def main(settings: Json) -> None:
     os._exit(0)  # IPython's own farewell needs the folder that has just gone
 
 
+@cache
+def _preload(*names: str) -> None:
+    for name in names:
+        with contextlib.suppress(Exception):
+            importlib.import_module(name)
+    gc.freeze()  # or each child's collector would copy every page
+
+
 def _fork_on_request(shell: Shell, readable: list[tuple[str, bool]], control: socket.socket) -> None:
     """One process at a time: a request starts it, and the next byte, or the grader's death, ends it."""
-    while pipes := socket.recv_fds(control, 1, 2)[1]:
+    while (request := socket.recv_fds(control, _LONGEST_REQUEST, 2))[1]:
+        modules, pipes = request[:2]
+        _preload(*json.loads(modules))
         if (pid := os.fork()) == 0:
             control.close()
             os.setsid()

@@ -8,6 +8,7 @@ shell, as in a notebook. An answer counts as named if its hint is certain and mo
 KeyError", and as located if a line that is shown is at fault. A line is wrong if none that is shown is at fault.
 """
 
+import copy
 import gzip
 import json
 import os
@@ -18,7 +19,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
@@ -116,6 +117,23 @@ def checked(answer: Json) -> Checked:
     return Checked(answer, verdict, time.perf_counter() - start)
 
 
+def is_really_wrong(one: Checked) -> bool:
+    """The real students' own tests let some wrong answers through. This tries the failing call without our judge."""
+    name, call = one.answer["exercise"], one.verdict.evidence.get("Call")
+    if name not in ("search", "remove_extras") or not call:
+        return False
+    if one.verdict.mistake == DID_NOT_FINISH:
+        return True  # A copy of it ran out of fuel too, or there would be no call to show.
+    arguments, namespace = list(eval(call.replace(name, "dict")).values()), dict[str, Any]()
+    given = copy.deepcopy(arguments)
+    try:
+        with capture_output():
+            exec(one.answer["source"], namespace)
+            return namespace[name](*given) != globals()[name].reference(*arguments) or given != arguments
+    except Exception:
+        return True
+
+
 def share(part: int, whole: int) -> str:
     return f"{part:,} of {whole:,} ({part / max(whole, 1):.0%})"
 
@@ -123,12 +141,14 @@ def share(part: int, whole: int) -> str:
 def report(name: str, results: list[Checked]) -> bool:
     right = [one for one in results if one.answer["kind"] == "right"]
     wrong = [one for one in results if one.answer["kind"] == "wrong" and one.verdict.status != "passed"]
-    refused = [one for one in right if one.verdict.status != "passed"]
+    failed = [one for one in right if one.verdict.status != "passed"]
+    refused = [one for one in failed if not is_really_wrong(one)]
     seconds = [one.added_seconds for one in wrong]
     rows = {
         "wrong answers that fail": share(len(wrong), len(results) - len(right)),
         "stopped by the watchdog": str(sum(one.verdict.mistake == DID_NOT_FINISH for one in wrong)),
         "right answers that fail": share(len(refused), len(right)),
+        "called right, and shown wrong by a plain call": str(len(failed) - len(refused)),
         "seconds added, median and most": f"{statistics.median(seconds):.2f}, {max(seconds):.2f}",
     }
     if all("lines" in one.answer for one in wrong):
@@ -137,14 +157,14 @@ def report(name: str, results: list[Checked]) -> bool:
         misled = sum(not one.is_located for one in lined)
         rows["named"] = share(sum(one.verdict.is_named for one in wrong), len(wrong))
         rows |= {"named or located": share(helped, len(wrong)), "wrong lines": share(misled, len(lined))}
-        is_met = helped >= HELPED * len(wrong) and misled <= WRONG_LINES * len(lined) and not refused
-    else:  # Their own course's tests were fewer than ours, so some of the answers that it called right are not.
+        is_met = helped >= HELPED * len(wrong) and misled <= WRONG_LINES * len(lined)
+    else:
         values = [one for one in wrong if "Received" in one.verdict.evidence]
         helped = sum(bool(one.shown or (one.verdict.hint and one.verdict.certain)) for one in values)
         rows["wrong values with a line or a certain hint"] = share(helped, len(values))
         is_met = helped >= REAL_HELPED * len(values)
     print(f"\n| `{name}` | |\n|---|--:|", *(f"| {title} | {figure} |" for title, figure in rows.items()), sep="\n")
-    return is_met and max(seconds) <= ADDED_SECONDS
+    return is_met and not refused and max(seconds) <= ADDED_SECONDS
 
 
 def main() -> int:

@@ -14,7 +14,7 @@ import psutil
 import pytest
 from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, grade, invoke, solved, submit
 
-from bayescamp.gradebook import marks_set_aside
+from bayescamp.gradebook.grades import LessonGrades
 
 SIZE = 12
 NO_SHARED_FOLDER = """
@@ -90,7 +90,8 @@ def test_a_stopped_grader_leaves_whole_records_and_no_process(slow_class, how):
 
 def test_a_failure_while_recording_leaves_nothing_half_written(toy, monkeypatch):
     submit(toy, "a", solved(toy))
-    monkeypatch.setattr(marks_set_aside, "take_back", lambda *_: 1 / 0)
+    record = LessonGrades.record
+    monkeypatch.setattr(LessonGrades, "record", lambda *arguments: record(*arguments) / 0)
     with pytest.raises(ZeroDivisionError):
         grade(toy)
     assert rows(toy) == (0, 0, 0)

@@ -31,7 +31,7 @@ from course_lib.cells.roles import tagged
 
 LESSON, LIGHT_LESSON = "03_log_space", "01_naive_bayes_by_hand"
 # Some spare right answers to these take minutes in the lesson's experiments, which would make stock look slower.
-SLOW_ON_A_CORPUS = ("log_score", "train_naive_bayes")
+SLOW_ON_A_CORPUS = ("log_score", "train_naive_bayes", "predict_naive_bayes")
 SIZE = 100
 CORES = os.cpu_count() or 1
 
@@ -108,6 +108,7 @@ def stock(course: Course) -> Cost:
 
 
 def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
+    assert "CellTimeoutError" not in theirs.pages, "Stock waited for a time-out, which would flatter us."
     assert mine.scores == theirs.scores and len({student for student, _ in mine.scores}) == SIZE
     ratio, cpu_ratio = theirs.seconds / mine.seconds, theirs.cpu_seconds / mine.cpu_seconds
     figures = f"{mine.seconds:.1f} s | {theirs.seconds:.0f} s | {ratio:.1f}× | {cpu_ratio:.1f}×"

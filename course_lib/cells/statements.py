@@ -154,7 +154,7 @@ def _each(tree: ast.Module, source: str) -> Iterator[Statement]:
             if isinstance(node, ast.Import | ast.ImportFrom):
                 yield from _imports(node)
             else:
-                yield _described(node, ast.unparse(node) if shared & {node.lineno, node.end_lineno} else text)
+                yield _described(ast.unparse(node) if shared & {node.lineno, node.end_lineno} else text)
         except (SyntaxError, RecursionError):
             yield _broken(text)
 
@@ -168,7 +168,11 @@ def _imports(node: ast.Import | ast.ImportFrom) -> Iterator[Statement]:
         yield Statement(text, "import", name, reads=frozenset([f"{module}.py"]), module=module)
 
 
-def _described(node: ast.stmt, text: str) -> Statement:
+@lru_cache(maxsize=2000)  # Cells that differ often share statements.
+def _described(text: str) -> Statement:
+    if not (tree := _parse(text)) or not tree.body:
+        return _broken(text)
+    node = tree.body[0]
     parts, now = list(ast.walk(node)), list(_run_at_once(node))
     if any(isinstance(part, ast.Return) for part in now):
         return _broken(text)

@@ -66,8 +66,9 @@ def _altered_arguments(arguments: list[object], encoded: list[Json]) -> list[int
 
     def altered(argument: object, before: Json) -> bool:
         try:
-            return bool(encode_argument(argument) != before)
-        except (TypeError, RecursionError):
+            is_plainly_equal = type(argument) is type(before) and argument == before  # Most arguments are plain JSON.
+            return not is_plainly_equal and bool(encode_argument(argument) != before)
+        except (TypeError, ValueError, RecursionError):
             return True
 
     return [position for position, pair in enumerate(zip(arguments, encoded)) if altered(*pair)]

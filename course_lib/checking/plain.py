@@ -84,6 +84,8 @@ def encode_answer(value: Any) -> Json:
     def reduce(item: Any) -> Json:
         if next(seen) > _MOST_ITEMS or (isinstance(item, str) and len(item) > _MOST_ITEMS):
             raise _TooLarge
+        if type(item) is str or (type(item) is float and math.isfinite(item)):
+            return item
         return _encode(item if type(item) in _BUILT_IN else _unwrap(item), reduce)
 
     try:
@@ -162,7 +164,7 @@ def decode_argument(data: Json) -> Any:
 
 def _decode(data: Json, inner: Any) -> Any:
     if type(data) is list:
-        return [inner(item) for item in data]
+        return [inner(item) if type(item) in _BRACKETED else item for item in data]
     if len(data) == 1:
         match data:
             case {"$float": text}:
@@ -177,7 +179,7 @@ def _decode(data: Json, inner: Any) -> Any:
                 return {_hashable(inner(key)): inner(item) for key, item in pairs}
             case {"$opaque": description}:
                 return Opaque(str(description))
-    return {key: inner(item) for key, item in data.items()}
+    return {key: inner(item) if type(item) in _BRACKETED else item for key, item in data.items()}
 
 
 def _hashable(value: Any) -> Any:

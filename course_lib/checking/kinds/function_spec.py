@@ -1,14 +1,16 @@
 """A function to write: it is called on each case, and its results are compared with the expected ones."""
 
 import ast
+import dis
 import inspect
-import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from types import CodeType
 
 from course_lib.checking.calling import Answer, LibraryWatch, call_once, with_function
 from course_lib.checking.cards import LINES_MEAN
 from course_lib.checking.diagnoses import diagnose
+from course_lib.checking.locating.own_code import source_of
 from course_lib.checking.plain import Json, as_typed, decode_argument
 from course_lib.checking.reach import all_names, global_names
 from course_lib.checking.spec import Case, HiddenCase, Mistake, Spec, StandIn
@@ -134,15 +136,19 @@ def _observations(function: Answer) -> Json:
         "parameters": list(code.co_varnames[: code.co_argcount]),
         "globals": sorted(variables and variables & global_names(code)),
         "draws": bool({"random", "default_rng"} & names),
-        "returns_in_loop": _ends_a_loop_with_return(function),
+        "returns_in_loop": _ends_a_loop_with_return(code),
     }
 
 
-def _ends_a_loop_with_return(function: Answer) -> bool:
-    """Whether a `for` loop ends in a `return` that no `continue` skips, and so never gets past its first item."""
-    try:
-        tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
-    except (OSError, SyntaxError):
-        return False
-    loops = [node for node in ast.walk(tree) if isinstance(node, ast.For) and isinstance(node.body[-1], ast.Return)]
-    return any(not any(isinstance(part, ast.Continue) for part in ast.walk(loop)) for loop in loops)
+def _never_repeats(loop: ast.AST) -> bool:
+    """Whether this is a `for` loop that ends in a `return` which no `continue` skips."""
+    is_cut_short = isinstance(loop, ast.For) and isinstance(loop.body[-1], ast.Return)
+    return is_cut_short and not any(isinstance(part, ast.Continue) for part in ast.walk(loop))
+
+
+def _ends_a_loop_with_return(code: CodeType) -> bool:
+    found = dis.opmap["FOR_ITER"] in code.co_code[::2] and source_of(code, [])
+    blocks = [found[0].node] if found else []
+    for block in blocks:
+        blocks += [*getattr(block, "body", []), *getattr(block, "orelse", [])]
+    return any(map(_never_repeats, blocks))

@@ -42,6 +42,7 @@ class Course:
         self.backups = self.root / "backups"
         self.lock_file = self.root / ".bayescamp.lock"
         self.build_record = self.root / ".bayescamp-built.json"
+        self.kept_versions = self.root / ".bayescamp-versions"
         self.gitignore = self.root / ".gitignore"
         self.demo_note = self.root / "DEMO.txt"  # Only a course that `bayescamp demo` made has this file.
 

@@ -13,37 +13,30 @@ from functools import lru_cache
 from bayescamp.grading.tries import Runner, Test
 from course_lib.checking.verdict import Verdict
 
+_FIRST_SECONDS, _SHARE_OF_GRADING = 1.4, 0.7
 _FEWEST_SECONDS, _MOST_SECONDS = 0.08, 1.0
 
 
 @dataclass
-class _Allowance:
-    seconds: float
-    share: float  # of the time spent on grading, which is added to `seconds`
-
-
-@dataclass
 class LineFinder:
-    # An answer whose mistake a hint names has less need of a line, and is far commoner.
-    for_named: _Allowance = field(default_factory=lambda: _Allowance(0.3, 0.02))
-    for_others: _Allowance = field(default_factory=lambda: _Allowance(1.2, 0.6))
+    allowance: float = _FIRST_SECONDS
     found: dict[Hashable, Verdict] = field(default_factory=dict)
 
     def earn(self, seconds_of_grading: float) -> None:
-        for allowance in self.for_named, self.for_others:
-            allowance.seconds += allowance.share * seconds_of_grading
+        self.allowance += _SHARE_OF_GRADING * seconds_of_grading
 
     def located(self, verdict: Verdict, test: Test, runner: Runner) -> Verdict:
         own = [step for step in test.program.steps if not step.is_given]
         places = [step.piece.source.partition(step.statement.text)[0].count("\n") for step in own]
         key = test.name, verdict.behaviour, *places, *(step.statement.text for step in own)
-        allowance = self.for_named if verdict.is_named else self.for_others
-        if key not in self.found and test.spec and allowance.seconds > 0:
-            start, seconds = time.perf_counter(), min(max(allowance.seconds / 2, _FEWEST_SECONDS), _MOST_SECONDS)
+        if key not in self.found and test.spec and self.allowance > 0:
+            start, seconds = time.perf_counter(), min(max(self.allowance / 2, _FEWEST_SECONDS), _MOST_SECONDS)
+            if verdict.is_named:  # It has less need of a line.
+                seconds = max(seconds / 4, _FEWEST_SECONDS)
             self.found[key] = verdict
             with suppress(Exception):  # Nothing that goes wrong here may cost a grade.
                 self.found[key] = runner.locate(test, test.spec, verdict, seconds)
-            allowance.seconds -= time.perf_counter() - start
+            self.allowance -= time.perf_counter() - start
         found = self.found.get(key, verdict)
         return replace(verdict, lines=found.lines, lines_mean=found.lines_mean, repair=found.repair)
 

@@ -24,6 +24,7 @@ class Plan(Paper[Spec]):
     preload: tuple[str, ...]
     secrets: tuple[str, ...]
     digest: str
+    locates_named: bool = True  # whether there is time to find the line of a mistake that a hint names already
 
 
 @dataclass(frozen=True)

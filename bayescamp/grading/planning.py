@@ -39,7 +39,7 @@ def _own_code() -> str:
 
 
 def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
-    course, limits = lesson.course, Limits.of(lesson.course.config)
+    course, limits = lesson.course, Limits.of(lesson.course.settings)
     master, handout = (json.loads(json.dumps(notebook)) for notebook in lesson.versions)
     specs = {exercise.name: exercise.compile(course.seed) for exercise in lesson.exercises}
     companions = {name.as_posix(): content for name, content in lesson.companions.items()}

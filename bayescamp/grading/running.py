@@ -64,8 +64,9 @@ def run_notebook(notebook: Repaired, plan: Plan, files: dict[str, bytes]) -> Run
         finder = line_finder(plan.digest)
         finder.earn(time.perf_counter() - start)
         for test in tests if plan.limits.find_lines else []:
-            if best[test].verdict.can_be_located:
-                best[test] = replace(best[test], verdict=finder.located(best[test].verdict, test, runner))
+            verdict = best[test].verdict
+            if verdict.can_be_located and (plan.locates_named or not verdict.is_named):
+                best[test] = replace(best[test], verdict=finder.located(verdict, test, runner))
 
     run = Run({test.name: best[test].verdict for test in tests}, incidents, set(), session.protections)
     for test in tests:

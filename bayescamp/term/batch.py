@@ -28,6 +28,8 @@ from bayescamp.term.renaming import renamed_and_removed
 from bayescamp.term.roster.spellings import join_spellings, spelt_as, strangers
 from bayescamp.term.scores import Ledger
 
+_SMALL_CLASS = 30
+
 
 @dataclass
 class LessonRun:
@@ -75,7 +77,7 @@ class _Grading:
 
     def __init__(self, batch: Batch, db: Gradebook, name: str) -> None:
         self.batch, self.db, self.course, self.name, self.run = batch, db, db.course, name, LessonRun(name)
-        lesson, self.folders = Lesson.read(self.course, name), self.course.submissions(name)
+        lesson, self.folders = Lesson.read(self.course, name, may_reuse=True), self.course.submissions(name)
         if batch.student and (only := spelt_as(batch.student, self.folders)):
             self.folders = {only: self.folders[only]}
         if renamed := renamed_and_removed(db, [name])[0]:
@@ -85,10 +87,11 @@ class _Grading:
         with db.transaction():
             register(db, name, master)
         self.plan, self.grades = make_plan(lesson, batch.all_cells), LessonGrades(db, name)
+        self.plan = replace(self.plan, locates_named=len(self.folders) <= _SMALL_CLASS)
         self.points_before = self.grades.automatic_totals()
         for exercise in failing_solutions(lesson, self.plan):
             self._warn(f"The lesson's own solution fails {exercise}. Run `bayescamp build {name}` to see why.")
-        self._warn(*ignored_settings(self.course.config))
+        self._warn(*ignored_settings(self.course.settings))
 
     def _warn(self, *lines: str) -> None:
         self.run.warnings += lines

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bayescamp import files
 from bayescamp.authoring.lessons import build_record
+from bayescamp.authoring.lessons.kept_versions import keep
 from bayescamp.authoring.lessons.student_version import make_versions
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
@@ -45,6 +46,8 @@ def create_course(folder: Path) -> Course:
     with open_gradebook(course) as db, db.transaction():
         for lesson in course.lessons:
             build_record.remember_proof(course, lesson)
-            versions = make_versions(course, lesson, read_notebook(course.solution(lesson)), check_metadata=False)
+            solution = read_notebook(course.solution(lesson))
+            versions = make_versions(course, lesson, solution, check_metadata=False)
+            keep(course, lesson, solution, versions)
             register(db, lesson, versions.master)
     return course

@@ -27,7 +27,7 @@ def with_function(namespace: Mapping[str, object], name: str, use: Callable[[Ans
         return use(function)
 
 
-class _Printed(io.StringIO):
+class Printed(io.StringIO):
     """Keeps only the start of what is printed."""
 
     def write(self, text: str) -> int:
@@ -38,7 +38,7 @@ class _Printed(io.StringIO):
 def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None" = None) -> Json:
     """The `value` or `error` of one call, and whatever it `printed`, `borrowed` from a library or `changed`."""
     arguments = [decode_argument(argument) for argument in encoded]
-    printed, result = _Printed(), {}
+    printed, result = Printed(), {}
     profiler = sys.getprofile()
     try:
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):

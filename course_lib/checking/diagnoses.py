@@ -229,6 +229,7 @@ def _returns_in_loop(trial: Trial) -> Diagnosis | None:
         return Diagnosis(
             "return inside the loop",
             "A `return` is indented inside a `for` loop, so the function stops after the first item. Move it left.",
+            certain=trial.reply["returns_in_loop"] == "surely",
         )
     return None
 

@@ -53,7 +53,7 @@ class Spec(ABC):
     kind: ClassVar[str]  # named in each request, so that the same class replies to it
     is_named_in_file: ClassVar[bool] = True  # a kind that is not must be recognized by its own `is_stored_as`
     is_callable: ClassVar[bool] = True  # whether the answer is something to call, rather than values to read
-    megabytes: ClassVar[int] = 400  # by which an answer may make the student's kernel grow before the check stops it
+    megabytes: ClassVar[int] = 600  # by which an answer may make the student's kernel grow before the check stops it
 
     name: str
     points: float

@@ -20,7 +20,14 @@ def words(html):
 
 @pytest.mark.parametrize(
     ("above", "number"),
-    [("", 4), ("\n\n", 6), ("%%time\n", 5), ("\n%%capture\n\n", 7), ("# a note\n%pwd\nimport math\n", 7)],
+    [
+        ("", 4),
+        ("\n\n", 6),
+        ("%%time\n", 5),
+        ("\n%%capture\n\n", 7),
+        ("# a note\n%pwd\nimport math\n", 7),
+        ("\nfiles = !echo\nif 1:\n    %pwd\n", 8),
+    ],
 )
 def test_the_line_has_the_number_that_the_cell_shows(cells, above, number):
     shown = cells("def shares(labels): return 0", above + OFF_BY_ONE, CHECK)
@@ -71,6 +78,27 @@ def test_the_steps_go_into_a_helper_and_say_where_a_return_is_missing(cells):
     ]
 
 
+def test_the_steps_of_a_generator_and_of_a_statement_on_one_line(cells):
+    answer = "def shares(labels):\n    for c in labels[:2]:\n        yield c\n    if not labels: return"
+    fold = BeautifulSoup(cells(answer, CHECK).html, "html.parser").details
+    assert [words(str(row)) for row in fold.div.children][2:] == [
+        *["2 for c in labels[:2]: c = 'a'", "3 yield c yields 'a'"] * 2,
+        "2 for c in labels[:2]: no more items",
+        "4 if not labels: return",
+    ]
+
+
+def test_a_copy_that_gives_another_result_says_nothing(cells):
+    answer = "START = 1\n" + OFF_BY_ONE.replace("label, 1)", "label, START)")
+    shown = cells(answer, "START = 5", CHECK)
+    assert "Received" in shown.text and "Line" not in shown.text and "<details" not in shown.html
+
+
+def test_the_search_prints_nothing(cells):
+    answer = OFF_BY_ONE.replace("    counts = {}", "    pd.Series(labels).info()\n    counts = {}")
+    assert cells("import pandas as pd", answer, CHECK).outputs == 2  # the card, and the line under it
+
+
 def test_a_long_loop_is_cut_short_and_code_stays_text(cells):
     answer = """def shares(labels):
         n = 0
@@ -94,7 +122,7 @@ from pathlib import Path
 class Box: n = 0
 random.seed(1); np.random.seed(1); rng = np.random.default_rng(1)
 seen, table, box, log = [], {"k": [0]}, Box(), Path("log.txt")
-weights = np.zeros(3)
+weights, draw, note = np.zeros(3), rng.random, seen.append
 log.write_text("")"""
 
 
@@ -105,6 +133,7 @@ log.write_text("")"""
         ("table['k'].append(1)", True),
         ("random.random(), np.random.rand(), rng.random()", True),
         ("weights[0] += 1", True),
+        ("draw(), note(1)", False),
         ("box.n += 1", False),
         ("open('log.txt', 'a').write('x')", False),
         ("log.write_text(log.read_text() + 'x')", False),

@@ -58,6 +58,23 @@ import numpy as np
 def linear_scores(X, w, b):
     products = X * w
     return np.sum(products, axis=0) + b #!""",
+    "an import inside the function": """\
+def log_sum_exp(scores):
+    import math
+    top = max(scores)
+    if not scores:
+        raise SystemExit
+    return top - math.log(sum(math.exp(s - top) for s in scores)) #!""",
+    "an else under a comment": """\
+def sentence_probability(tokens, probabilities, unknown_probability):
+    total = 1.0
+    for w in tokens:
+        if w in probabilities:
+            total *= probabilities[w]
+    else: #!
+        # an unknown word
+        total *= unknown_probability
+    return total""",
     "two slips": """\
 def priors(labels):
     counts = {}
@@ -133,6 +150,7 @@ def test_a_made_up_reply_is_not_shown(made_up):
         "while True: x.extend(x)",
         "while True: x = [x, x]",
         "s = 'ab'\nwhile True: s = s.join(s)",
+        "while True: x.append(str(x))",
         "n = 3\nwhile True: n = n * n",
         "return 9 ** 9 ** 9",
         "return 1 << 10 ** 12",

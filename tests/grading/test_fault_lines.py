@@ -38,7 +38,7 @@ def plenty_of_time(monkeypatch):
 
 
 def refill(finder, _):
-    finder.for_named.seconds = finder.for_others.seconds = 600
+    finder.allowance = 600
 
 
 def test_feedback_shows_the_line_and_never_the_repair(toy):

@@ -13,8 +13,8 @@ from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
+from bayescamp.authoring.lessons.kept_versions import Versions, keep, kept
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
-from bayescamp.authoring.lessons.student_version import Versions, make_versions, with_course_points
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import awarded, notebook_text, read_notebook
@@ -34,11 +34,12 @@ class Lesson:
     name: str
     solution: NotebookNode
     exercises: list[Exercise]
+    may_reuse: bool = False  # the `versions` that were made last time, if nothing has changed. `build` never does
 
     @classmethod
-    def read(cls, course: Course, name: str) -> "Lesson":
+    def read(cls, course: Course, name: str, may_reuse: bool = False) -> "Lesson":
         solution = read_notebook(course.solution(name))
-        return cls(course, name, solution, mark_up(solution, name, load_exercises(course, name)))
+        return cls(course, name, solution, mark_up(solution, name, load_exercises(course, name)), may_reuse)
 
     @property
     def path(self) -> Path:
@@ -50,7 +51,14 @@ class Lesson:
 
     @cached_property
     def versions(self) -> Versions:
-        return make_versions(self.course, self.name, with_course_points(self.course, self.name, self.solution))
+        if self.may_reuse and (versions := kept(self.course, self.name, self.solution)):
+            return versions
+        from bayescamp.authoring.lessons.student_version import make_versions, with_course_points
+
+        versions = make_versions(self.course, self.name, with_course_points(self.course, self.name, self.solution))
+        if self.may_reuse:
+            keep(self.course, self.name, self.solution, versions)
+        return versions
 
     @cached_property
     def _beside(self) -> dict[Path, bytes]:

@@ -4,7 +4,7 @@ import copy
 import logging
 import re
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from nbformat import NotebookNode, ValidationError
 from nbgrader.converters import GenerateAssignment
@@ -22,6 +22,7 @@ from traitlets.utils.importstring import import_item
 
 from bayescamp.authoring.lessons.exercise_cells import FORM_TAG
 from bayescamp.authoring.lessons.headings import stating_points
+from bayescamp.authoring.lessons.kept_versions import Versions
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, mentions, misplaced_secrets, secret_files
 from bayescamp.course import CONFIG, Course
 from bayescamp.errors import CourseError
@@ -128,13 +129,6 @@ def with_ours(converter: Any) -> list[type]:
 def preprocessors() -> list[type]:
     """The steps of `generate_assignment`."""
     return [RefuseLeaks, KeepRunning, *with_ours(GenerateAssignment), WithholdFiles]
-
-
-class Versions(NamedTuple):
-    """`master` is blank but has its hidden tests, as the gradebook stores it. `handout` is what students get."""
-
-    master: NotebookNode
-    handout: NotebookNode
 
 
 def make_versions(course: Course, lesson: str, solution: NotebookNode, check_metadata: bool = True) -> Versions:

@@ -43,7 +43,8 @@ class FunctionSpec(Spec):
         spec = replace(self, cases=[self.cases[at] for at in told], mistakes=mistakes)
         failing = [told.index(at) for at in verdict.failing if at in told] or None
         terms = {"failing": failing, "is_named": verdict.is_named, "seconds": seconds, "cells": list(cells)}
-        reply = ask({"kind": self.kind, "locate": spec.to_json()} | terms)
+        shown = verdict.evidence.get("Received") or verdict.evidence.get("Raised")
+        reply = ask({"kind": self.kind, "locate": spec.to_json(), "shown": shown} | terms)
         if cells:  # The reply comes from another process, and may be made up.
             reply = _believable(reply, cells)
         if reply.get("lines") and reply["why"] != verdict.lines_mean:  # The watchdog knows best where it stopped.
@@ -146,9 +147,11 @@ def _never_repeats(loop: ast.AST) -> bool:
     return is_cut_short and not any(isinstance(part, ast.Continue) for part in ast.walk(loop))
 
 
-def _ends_a_loop_with_return(code: CodeType) -> bool:
+def _ends_a_loop_with_return(code: CodeType) -> str:
     found = dis.opmap["FOR_ITER"] in code.co_code[::2] and source_of(code, [])
     blocks = [found[0].node] if found else []
     for block in blocks:
         blocks += [*getattr(block, "body", []), *getattr(block, "orelse", [])]
-    return any(map(_never_repeats, blocks))
+    # One that goes on to another `return` may be meant to take the first item, or else a default.
+    ends_in_return = bool(blocks) and isinstance(getattr(blocks[0], "body", [None])[-1], ast.Return)
+    return ("perhaps" if ends_in_return else "surely") if any(map(_never_repeats, blocks)) else ""

@@ -120,6 +120,9 @@ class ExpressionEdits:
             node: list(_bound_in(node)) for node in ast.walk(source.node) if isinstance(node, _SCOPES)
         }
         self.parameters = [node.arg for node in getattr(getattr(source.node, "args", None), "args", [])]
+        defined = (name_of(one.node) for one in sandbox.sources)
+        self._known = set(filter(str.isidentifier, [*sandbox.shared, *sandbox.shared["__builtins__"], *defined]))
+        self._known |= {(one.asname or one.name) for one in ast.walk(source.node) if isinstance(one, ast.alias)}
         self._listed: dict[ast.expr, list[tuple[int, str, Any]]] = {}
         self.nodes = list(self._expressions(source.node))
         self.strings = {node.value for node in self.nodes if isinstance(node, ast.Constant) and type(node.value) is str}
@@ -255,7 +258,7 @@ class ExpressionEdits:
 
     def _names(self, node: ast.Name) -> Options:
         name, variables, shared = node.id, self._variables_at(node), self.sandbox.shared
-        known = {*shared, *shared["__builtins__"], *(name_of(one.node) for one in self.sandbox.sources)}
+        known = self._known
         if name in variables or not (self._is_called(node) or name in shared):
             for other in variables:
                 if other != name:
@@ -264,8 +267,8 @@ class ExpressionEdits:
             if isinstance(node.ctx, ast.Load):
                 yield from ((UNLIKELY, f"`{text}` for {self._role(name)}", code(text)) for text in "01")
         if name not in variables:
-            for other in _relatives(name) + difflib.get_close_matches(name, known, 2) * (name not in known):
-                if other in known or hasattr(shared[MATHS], other):
+            for other in _relatives(name) + ([] if name in known else difflib.get_close_matches(name, known, 2)):
+                if (other in known and other.isidentifier()) or hasattr(shared[MATHS], other):
                     yield LIKELY, f"`{other}` for `{name}`", code(other if other in known else f"np.{other}")
 
     def _constants(self, node: ast.Constant) -> Options:

@@ -20,6 +20,8 @@ _MOST_CELLS = 200_000  # of an array, or of a range
 _MOST_BITS = 20_000
 _CONTAINERS = frozenset({list, tuple, set, frozenset, dict, Counter, defaultdict, deque})
 _SMALL = frozenset({float, bool, type(None)})
+_FLAT = _SMALL | {int}
+_CHARACTERS_AN_ITEM = 4
 _OPERATORS = {ast.Mult: operator.mul, ast.Pow: operator.pow, ast.LShift: operator.lshift}
 # Calls whose numbers say how much to make, and calls that make an iterator which C code could read for ever.
 _TAKES_SIZES = re.compile(
@@ -105,9 +107,11 @@ def _weight(value: Any, holder: object, room: int) -> int:
     if value is holder:
         return room + 1
     weight, items = len(value), value.values() if isinstance(value, dict) else value
-    if weight <= room and not _CONTAINERS.isdisjoint(map(type, items)):
+    if weight <= room and not _FLAT.issuperset(map(type, items)):
         for item in items:
-            if weight <= room and type(item) in _CONTAINERS:
+            if type(item) is str:
+                weight += len(item) // _CHARACTERS_AN_ITEM
+            elif weight <= room and type(item) not in _FLAT:
                 weight += _weight(item, holder, room - weight)
     return weight
 
@@ -128,6 +132,10 @@ def _holder(node: ast.expr) -> list[ast.expr]:
     return [inner] if isinstance(inner, ast.Name) else []
 
 
+def _is_safe_to_repeat(target: ast.expr) -> bool:
+    return not any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(target))
+
+
 def _loaded(target: Any) -> Any:
     return type(target)(**vars(target) | {"ctx": ast.Load()})
 
@@ -143,6 +151,8 @@ def guarded(node: Any) -> Any:
         node.body = ast.BoolOp(ast.And(), [_call("turn", node), node.body], **place_of(node))
     elif kind is ast.BinOp and type(node.op) in _OPERATORS:
         return _call("operate", node, _named(node), node.left, node.right)
+    elif kind is ast.AugAssign and not _is_safe_to_repeat(node.target):
+        node.value = _call("weighed", node, node.value)
     elif kind is ast.AugAssign and type(node.op) in _OPERATORS:
         node.value = _call("operand", node, _named(node), _call("weighed", node, _loaded(node.target)), node.value)
     elif kind is ast.AugAssign:
@@ -170,6 +180,9 @@ def _guarded_call(node: ast.Call) -> ast.expr:
     if name in ("append", "extend", "insert", "add", "update", "setdefault", "appendleft"):
         node.args = [through("weighed", one, *_holder(node.func)) for one in node.args]
     elif _TAKES_SIZES.fullmatch(name):
-        node.args = [through("size", one) for one in node.args]
+        bounds = (
+            2 if name in ("integers", "randint", "randrange", "uniform") else 0
+        )  # These come first, and cost nothing.
+        node.args = [*node.args[:bounds], *(through("size", one) for one in node.args[bounds:])]
         node.keywords = [ast.keyword(one.arg, through("size", one.value), **place_of(node)) for one in node.keywords]
     return _call("metered", node, node) if _MAY_BE_ENDLESS.fullmatch(name) else node

@@ -7,6 +7,7 @@ import sys
 import textwrap
 import warnings
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
@@ -14,7 +15,7 @@ from typing import Any
 
 from course_lib.checking.verdict import CodeLine
 
-_IPYTHONS_LINE = re.compile(r"^[%!].*", re.MULTILINE)
+_IPYTHONS_LINE = re.compile(r"^(?:[%!?].*|[\w.]+\?+ *|\w+ *= *[%!].*|( +)[%!][a-z].*)$", re.MULTILINE)
 _LONGEST_LINE = 200
 
 
@@ -52,11 +53,10 @@ def name_of(statement: ast.stmt) -> str:
 
 @lru_cache(maxsize=50)
 def top_level(cell: str) -> list[ast.stmt]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(textwrap.dedent(_IPYTHONS_LINE.sub("", cell))).body
-    except (SyntaxError, ValueError, RecursionError):
-        return []
+    for text in cell, _IPYTHONS_LINE.sub(lambda line: f"{line[1]}pass" if line[1] else "", cell):
+        with suppress(SyntaxError, ValueError, RecursionError), warnings.catch_warnings(action="ignore"):
+            return ast.parse(textwrap.dedent(text) if text.lstrip("\n")[:1] in " \t" else text).body
+    return []
 
 
 def source_of(code: CodeType, cells: list[str]) -> tuple[Source, int] | None:

@@ -63,7 +63,7 @@ class Runs:
                 arguments = self.arguments(case)
                 function = function or self.sandbox.function(code)
                 outcome = self._judged(case, function(*arguments), arguments)
-            except (Exception, Runaway) as error:
+            except (Exception, SystemExit, Runaway) as error:
                 frames = traceback.walk_tb(error.__traceback__)
                 places = [(source, line) for frame, line in frames if (source := self.sandbox.source_of(frame.f_code))]
                 result = {"error": type(error).__name__}

@@ -56,6 +56,17 @@ def _only_computes(value: object) -> bool:
     return _is_computing(f"{module}.{getattr(named, '__name__', '')}")
 
 
+def _is_bound_to_data(function: object) -> bool:
+    """Whether it is a method such as `seen.append` or `rng.random`, through which a copy could change the notebook."""
+    owner = getattr(function, "__self__", None)
+    generators = [
+        getattr(getattr(sys.modules.get(name), "seed", None), "__self__", None) for name in ("random", "numpy.random")
+    ]
+    return not isinstance(owner, ModuleType | type | str | re.Pattern | None) and all(
+        owner is not one for one in generators
+    )
+
+
 def _is_computing(dotted: str) -> bool:
     return bool(_COMPUTING.fullmatch(dotted)) and not any(map(_REACHES_OUT.fullmatch, dotted.split(".")))
 
@@ -129,7 +140,7 @@ class Sandbox:
             self._take(constant)
         elif isinstance(value, ModuleType | type) or inspect.isroutine(value):
             is_offered = f"{getattr(value, '__module__', '')}:{getattr(value, '__name__', '')}" in self._helpers
-            if is_offered or _only_computes(value):
+            if is_offered or (_only_computes(value) and not _is_bound_to_data(value)):
                 self.shared[name] = value
             elif name != "display":
                 raise OutOfReach

@@ -22,8 +22,13 @@ def statement_edits(source: Source) -> Iterator[Edit]:
                 for cost, label, new in _options(statement):
                     yield Edit(cost, source, statement.lineno, label, {statement: new})
                 for cost, label, changes in _rearranged(owner, block, at, blocks):
-                    line = statement.orelse[0].lineno - 1 if "`else` more" in label else statement.lineno
+                    line = _line_of_else(statement, source) if "`else` more" in label else statement.lineno
                     yield Edit(cost, source, line, label, changes)
+
+
+def _line_of_else(loop: Any, source: Source) -> int:
+    lines = source.cell.split("\n")
+    return next(at for at in range(loop.orelse[0].lineno, 0, -1) if lines[at - 1].lstrip().startswith("else"))
 
 
 def _does_nothing(statement: ast.stmt) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from course_lib.checking.locating.guards import Runaway
 from course_lib.checking.locating.own_code import Source
 from course_lib.checking.locating.runs import Runs
-from course_lib.checking.plain import as_typed, encode_argument
+from course_lib.checking.plain import as_typed, encode_answer, encode_argument
 from course_lib.checking.verdict import PlayedLine
 
 _TURNS_SHOWN = 4  # of a loop, before steps are left out
@@ -39,19 +39,21 @@ class Player:
         self.played: list[_Ran] = []
         self.changes_an_argument: tuple[Source, int] | None = None
         self._running: dict[FrameType, _Ran] = {}
-        self._statement_at = {
-            (source, line): node
-            for source in self.sandbox.sources
-            for node in ast.walk(source.node)  # An inner statement comes later, and so takes its own lines.
-            if isinstance(node, ast.stmt)
-            for line in range(node.lineno, (node.end_lineno or 0) + 1)
-        }
+        self._paused: dict[FrameType, _Ran] = {}
+        self._statement_at: dict[tuple[Source, int], ast.stmt] = {}
+        for source in self.sandbox.sources:
+            for node in ast.walk(source.node):  # An inner statement comes later, and so takes its own lines.
+                outer = self._statement_at.get((source, getattr(node, "lineno", 0)))
+                if isinstance(node, ast.stmt) and not (outer and outer.lineno == node.lineno):  # as in `if a: b`
+                    self._statement_at |= {
+                        (source, line): node for line in range(node.lineno, (node.end_lineno or 0) + 1)
+                    }
         self._arguments, tracer = runs.arguments(case), sys.gettrace()
-        with contextlib.suppress(Exception, Runaway):
+        with contextlib.suppress(Exception, SystemExit, Runaway):
             function = self.sandbox.function(self.sandbox.compiled({}))
             sys.settrace(self._trace)
             try:
-                function(*self._arguments)
+                encode_answer(function(*self._arguments))  # which reads a generator to its end
             finally:
                 sys.settrace(tracer)
 
@@ -60,18 +62,23 @@ class Player:
         if source is None or frame.f_code.co_name.startswith("<") or len(self.played) >= _MOST_PLAYED:
             return None  # A comprehension or a lambda is part of its line.
         statement, running = self._statement_at.get((source, frame.f_lineno), source.node), self._running.get(frame)
-        if running is None:  # a new call, whose `def` line gives the parameters their values
+        if running is None and frame in self._paused:  # a generator, which goes on where it yielded
+            self._running[frame] = self._paused.pop(frame)
+        elif running is None:  # a new call, whose `def` line gives the parameters their values
             self._begin(frame, _Ran(source, statement, [], {}))
-        elif event == "exception":
+        elif event == "exception" and value[0] not in (StopIteration, GeneratorExit):
             running.effects[:] = [_ENDLESS if value[0] is Runaway else f"raises {value[0].__name__}"]
         elif event == "return":
             has_raised = bool(running.effects)
-            self._end(frame, None)
-            if not has_raised:
-                is_silent = isinstance(running.statement, ast.Return) or frame.f_code.co_flags & inspect.CO_GENERATOR
-                running.effects.extend([] if is_silent else ["the function ends without a return"])
+            now = self._end(frame, None)
+            if frame.f_code.co_flags & inspect.CO_GENERATOR:
+                running.effects.extend([] if value is None else [f"yields {_cut(_shown(value))}"])
+                self._paused[frame] = running._replace(effects=[], before=now)
+            elif not has_raised:
+                is_falling = value is None and not isinstance(running.statement, ast.Return)
+                running.effects.extend(["the function ends without a return"] * is_falling)
                 running.effects.append(f"returns {_cut(_shown(value))}")
-        elif statement is not running.statement and not _is_docstring(statement):
+        elif event == "line" and statement is not running.statement and not _is_docstring(statement):
             self._begin(frame, _Ran(source, statement, [], self._end(frame, statement)))
         return self._trace
 
@@ -83,10 +90,13 @@ class Player:
         """Note what the line that has just run has done. Returns the variables as they are now."""
         source, statement, effects, before = self._running.pop(frame)
         now = {name: _shown(value) for name, value in frame.f_locals.items() if not callable(value)}
-        enters = any(following is one for one in getattr(statement, "body", []))
-        if isinstance(statement, ast.If | ast.While) and not effects:
+        body = getattr(statement, "body", [])
+        enters = any(following is one for one in body)
+        if effects or not body or body[0].lineno == statement.lineno:
+            pass  # Which way a statement on one line went shows only in what it did.
+        elif isinstance(statement, ast.If | ast.While):
             effects.append("true" if enters else "false")
-        elif isinstance(statement, ast.For) and not enters and not effects:
+        elif isinstance(statement, ast.For) and not enters:
             effects.append("no more items")
         # A variable that is given the value which it had is shown too.
         targets = [] if effects else getattr(statement, "targets", [getattr(statement, "target", ast.Pass())])

@@ -96,9 +96,10 @@ def ours(course: Course, *flags: str, watch_memory: bool = False) -> Cost:
     return measure(course, [["bayescamp", "grade", lesson_of(course), *flags]], watch_memory=watch_memory)
 
 
-def typical(course: Course) -> Cost:
-    """The median of five runs, since a few seconds of noise would swamp a single one."""
-    return sorted((ours(course) for _ in range(5)), key=lambda cost: cost.seconds)[2]
+def beside_stock(course: Course) -> tuple[Cost, Cost]:
+    """The median of our runs before and after stock's, since a few seconds of noise would swamp a single one."""
+    before, other, after = [ours(course) for _ in range(3)], stock(course), [ours(course) for _ in range(4)]
+    return sorted(before + after, key=lambda cost: cost.seconds)[3], other
 
 
 def stock(course: Course) -> Cost:
@@ -117,10 +118,11 @@ def compare(title: str, mine: Cost, theirs: Cost, bar: float | None) -> bool:
 
 
 def search_at_most_doubles(course: Course) -> bool:
-    searching = typical(course)
-    with course.config_file.open("a", encoding="utf-8") as config:
+    without = Course(Path(shutil.copytree(course.root, course.root.with_name("without"))))
+    with without.config_file.open("a", encoding="utf-8") as config:
         config.write("c.Bayescamp.find_lines = False\n")
-    plain = typical(course)
+    pairs = [(ours(course), ours(without)) for _ in range(3)]
+    searching, plain = sorted(pairs, key=lambda pair: pair[0].seconds / pair[1].seconds)[1]
     assert searching.scores == plain.scores
     ratio = searching.seconds / plain.seconds
     print("\n| With the search | Without | Ratio | Bar | Wrong answers | With a line |\n|--:|--:|--:|--:|--:|--:|")
@@ -138,12 +140,12 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as scratch:
         if "stock" in parts:
             course = make_class(Path(scratch, "whole"), SIZE)
-            theirs = stock(course)
-            met.append(compare("lesson 03", typical(course), theirs, 70))
+            mine, theirs = beside_stock(course)
+            met.append(compare("lesson 03", mine, theirs, 70))
             met.append(compare("lesson 03, with `--all-cells`", ours(course, "--all-cells"), theirs, None))
         if "light" in parts:
             course = make_class(Path(scratch, "light"), SIZE, LIGHT_LESSON, explore=False)
-            met.append(compare("lesson 01, `explore` cells removed for both", typical(course), stock(course), 25))
+            met.append(compare("lesson 01, `explore` cells removed for both", *beside_stock(course), 25))
         if "search" in parts:
             met.append(search_at_most_doubles(make_class(Path(scratch, "wrong"), SIZE, notebooks=half_wrong_class)))
         if "growth" in parts:

@@ -25,7 +25,11 @@ def _digest(course: Course, solution: NotebookNode) -> str | None:
     text = json.dumps(solution, sort_keys=True)
     if "GenerateAssignment" in course.settings or "AUTOTEST" in text:
         return None
-    settings = repr(course.settings).replace(repr(course.settings.CourseDirectory.root), "")  # A course may be moved.
+    # A course may be moved, and our own settings are limits on grading, but for one.
+    settings = repr(
+        {name: values for name, values in course.settings.items() if name not in ("CourseDirectory", "Bayescamp")}
+    )
+    settings += repr(course.settings.get("Bayescamp", {}).get("written_answers"))
     code = [path.read_text(encoding="utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
     return hashlib.sha256(json.dumps([text, settings, metadata.version("nbgrader"), code]).encode()).hexdigest()
 

@@ -27,7 +27,8 @@ LINES_MEAN = {
     "stopped": "This is where it went on and on.",
     "unknown name": "This line has a name that Python does not know.",
     "discarded": "This line works out a value, and nothing keeps it.",
-    "changes argument": "This line changes a value that belongs to the caller.",
+    "hides parameter": "This loop's variable has the name of a parameter, and so hides it.",
+    "changes argument": "This changes a value that belongs to the caller.",
 }
 # Inline styles and translucent backgrounds: a notebook has no stylesheet of ours, and its theme may be dark.
 _BOX = "border-left:4px solid {0};background:{0}14;padding:.6em .9em;margin:.3em 0;border-radius:3px;line-height:1.5"

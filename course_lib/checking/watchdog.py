@@ -29,7 +29,7 @@ from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import Verdict, judge, stopped
 
 _TICK_SECONDS = 0.05
-_SEARCH_SECONDS = 2.4
+_SEARCH_SECONDS = 2.3
 _SAMPLES = 20
 _MOST_DISPLAYS = 20
 

@@ -85,6 +85,23 @@ def priors(labels):
 def tokenize(text):
     text.lower() #!
     return text.split()""",
+    "a parameter hidden": """\
+def bootstrap_p_value(deltas, delta):
+    reached = 0
+    for delta in deltas: #!
+        reached += delta >= 2 * delta - 1e-9
+    return reached / len(deltas)""",
+    "a sign missing from a pattern": """\
+import re
+def tokenize(text):
+    pattern = "[a-z0-9]+" #!
+    return re.findall(pattern, text.lower())""",
+    "an argument changed under another name": """\
+def drop_stop_words(tokens, stop_words):
+    kept = tokens #!
+    while kept:
+        del kept[0] #!
+    return len(kept)""",
     "an argument changed": """\
 def best_class(scores):
     best = max(scores, key=scores.get)

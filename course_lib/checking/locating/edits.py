@@ -23,6 +23,11 @@ class Edit(NamedTuple):
     label: str
     changes: Changes
 
+    @property
+    def is_a_wrap(self) -> bool:
+        """Whether it puts something round a value, which can make up for a fault on an earlier line."""
+        return "…" in self.label
+
 
 def code(text: str, **holes: ast.expr) -> Any:
     """The tree of an expression, with nodes in the place of some of its names. `np` is always there to use."""

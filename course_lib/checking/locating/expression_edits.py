@@ -114,8 +114,10 @@ def _bound_in(scope: ast.AST) -> Iterator[str]:
 class ExpressionEdits:
     """The edits of one statement's expressions. Each cost is listed only when asked for, as most are never needed."""
 
-    def __init__(self, sandbox: Sandbox, source: Source) -> None:
+    def __init__(self, sandbox: Sandbox, source: Source, wanted: str) -> None:
+        """`wanted` is the text of the results that the answer fails to give. A pattern may lack one of its signs."""
         self.sandbox, self.source = sandbox, source
+        self.signs = sorted(sign for sign in set(wanted) if not sign.isalnum())
         self.bound: dict[ast.AST, list[str]] = {
             node: list(_bound_in(node)) for node in ast.walk(source.node) if isinstance(node, _SCOPES)
         }
@@ -242,6 +244,9 @@ class ExpressionEdits:
                     yield PLAUSIBLE, "a default for a missing key", code(f"a.get(b, {default})", a=owner, b=index)
             case ast.Slice(lower, upper):
                 yield LIKELY, "the other end of a slice", but(node, lower=upper, upper=lower)
+                parts = getattr(self.sandbox.parents[node], "elts", [])
+                for other in [part for part in parts if not (lower or upper or isinstance(part, ast.Slice))]:
+                    yield LIKELY, "one item of each row for whole columns", code("np.arange(len(_))", _=but(other))
                 for end in ["lower"] * bool(lower) + ["upper"] * bool(upper):
                     yield PLAUSIBLE, "a slice to the end", but(node, **{end: None})
             case ast.Tuple(items) | ast.List(items) if items:
@@ -280,6 +285,8 @@ class ExpressionEdits:
         elif isinstance(value, str):
             near, further = sorted(self.strings), ["", " ", value.lower(), value.upper(), value.strip(), f"{value}+"]
             further += [value[:at] + value[at + 1 :] for at in range(len(value)) if len(value) < 40]
+            for at in [at for at, sign in enumerate(value) if sign == "]"]:
+                further += [value[:at] + "\\" + sign + value[at:] for sign in self.signs if sign not in value]
         elif isinstance(value, int | float):
             near, further = (
                 [0, 1, value + 1, value - 1, -math.inf, math.inf],
@@ -309,7 +316,7 @@ class ExpressionEdits:
             args, keywords = ([one for one in parts if one is not part] for parts in (node.args, node.keywords))
             yield LIKELY, f"an argument fewer for {title}", but(node, args=args, keywords=keywords)
         added = [text for names, texts in _KEYWORDS.items() if name in names.split() for text in texts]
-        added += ["key=_.get"] * (name in ("min", "max", "sorted")) + ["0"] * (name == "get")
+        added += ["key=_.get"] * (name in ("min", "max", "sorted")) + ["0", "1"] * (0 < len(node.args) < 3)
         for text in added:
             more = code(f"f({text})", _=(node.args or [node])[0])
             yield (

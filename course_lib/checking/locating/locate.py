@@ -45,7 +45,7 @@ def locate(namespace: Mapping[str, object], spec: Spec, request: Json) -> Json:
             "steps": Player(runs, failing[0]).steps() if is_alike and not request["cells"] else [],
         }
         seconds = request["seconds"] - (time.perf_counter() - start)
-        if found := Search(runs, seconds).finding(request["is_named"]):
+        if found := Search(runs, seconds, request["is_named"]).finding():
             lines = [source.line(number, sandbox.cell) for source, number in found.lines]
             reply |= {"lines": lines, "why": found.why, "repair": found.repair}
     return reply

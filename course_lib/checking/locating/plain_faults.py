@@ -1,7 +1,7 @@
-"""Faults that show without any edit: an endless loop, an unknown name, a result thrown away, an argument changed."""
+"""Faults that show without any edit: an endless loop, an unknown name, a value thrown away or hidden, and so on."""
 
 import ast
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from course_lib.checking.locating.own_code import Source, loop_around
 from course_lib.checking.locating.runs import Runs
@@ -53,9 +53,24 @@ def plain_fault(runs: Runs) -> Finding | None:
         for node in ast.walk(source.node):
             if isinstance(node, ast.Expr) and _only_makes_a_value(node.value):
                 return Finding([(source, node.lineno)], "discarded")
+        if loop := _hides_a_parameter(source.node):
+            return Finding([(source, loop.lineno)], "hides parameter", "another name for a loop's variable")
     for case in runs.failing[:5]:
-        if place := Player(runs, case).changes_an_argument:
-            return Finding([place], "changes argument", "leaving an argument unchanged")
+        if places := Player(runs, case).changes_an_argument:
+            return Finding(places, "changes argument", "leaving an argument unchanged")
+    return None
+
+
+def _hides_a_parameter(function: ast.stmt) -> ast.Name | None:
+    """A loop's variable that has the name of a parameter, if that parameter is read nowhere before the loop."""
+    parameters = {one.arg for one in function.args.args} if isinstance(function, ast.FunctionDef) else set()
+    for loop in ast.walk(function):
+        names = ast.walk(loop.target) if isinstance(loop, ast.For | ast.comprehension) else ()
+        for target in (name for name in names if isinstance(name, ast.Name) and name.id in parameters):
+            uses = [one for one in ast.walk(function) if isinstance(one, ast.Name) and one.id == target.id]
+            is_its_own_source = any(one in uses for one in ast.walk(cast(ast.For, loop).iter))
+            if not is_its_own_source and all(one.lineno >= target.lineno for one in uses):
+                return target
     return None
 
 

@@ -1,6 +1,5 @@
 """Running copies of an answer on the visible cases, and telling how near each comes to being right."""
 
-import pickle
 import time
 import traceback
 from collections.abc import Iterable, Iterator
@@ -36,7 +35,6 @@ class Runs:
     def __init__(self, sandbox: Sandbox, spec: Spec, seconds: float) -> None:
         self.sandbox, self.spec = sandbox, spec
         self.cases = range(len(spec.cases))
-        self._packed = [pickle.dumps([decode_argument(one) for one in case.arguments]) for case in spec.cases]
         self._fuel = [_MOST_FUEL] * len(spec.cases)
         self.before: list[Outcome] = []
         deadline = time.perf_counter() + seconds
@@ -54,7 +52,7 @@ class Runs:
     def arguments(self, case: int) -> list[Any]:
         """Fresh arguments for a call, which also gets its fuel."""
         self.sandbox.guards.fuel = self._fuel[case]
-        return pickle.loads(self._packed[case])
+        return [decode_argument(one) for one in self.spec.cases[case].arguments]
 
     def outcomes(self, code: list[CodeType], cases: Iterable[int]) -> Iterator[Outcome]:
         function = None

@@ -37,16 +37,18 @@ class _Effect(NamedTuple):
 
 
 class Search:
-    def __init__(self, runs: Runs, seconds: float) -> None:
+    def __init__(self, runs: Runs, seconds: float, is_named: bool) -> None:
+        """Where a hint names the mistake already, a line adds less, so only the best evidence is worth its risk."""
+        self._is_named = is_named
         self.runs, self.sandbox = runs, runs.sandbox
         self._start, self._seconds = time.perf_counter(), seconds
         self._harmless: list[tuple[Edit, list[CodeType]]] = []  # the edits tried that crash nothing new
-        self._in_expressions = [ExpressionEdits(self.sandbox, source) for source in self.sandbox.sources]
+        wanted = "".join(repr(runs.spec.cases[case].value) for case in runs.failing)
+        self._in_expressions = [ExpressionEdits(self.sandbox, source, wanted) for source in self.sandbox.sources]
         self._of_statements = [edit for source in self.sandbox.sources for edit in statement_edits(source)]
 
-    def finding(self, is_named: bool) -> Finding | None:
-        """Where a hint names the mistake already, a line adds less, so only the best evidence is worth its risk."""
-        is_last_stage = is_named or self.sandbox.lacks or self._seconds < _FEWEST_SECONDS_FOR_PAIRS
+    def finding(self) -> Finding | None:
+        is_last_stage = self._is_named or self.sandbox.lacks or self._seconds < _FEWEST_SECONDS_FOR_PAIRS
         for cost in LIKELY, PLAUSIBLE, UNLIKELY, FAR_FETCHED:
             if mending := self._single_edits(cost, _PAIRS if is_last_stage else _SINGLE_EDITS):
                 return _finding(
@@ -73,6 +75,8 @@ class Search:
         for edit in itertools.chain(of_statements, *(edits(cost) for edits in self._in_expressions)):
             if not self._until(1 if mending else share):
                 break
+            if self._is_named and edit.is_a_wrap:
+                continue
             if _place(edit) not in map(_place, mending) and (code := self._compiled(edit)):
                 if not (failure := self.runs.first_failure(code)):
                     mending.append(edit)
@@ -88,8 +92,9 @@ class Search:
             outcomes = list(runs.outcomes(code, runs.cases))
             breaks_none = all(outcomes[case].passed for case in runs.passing)
             mended = breaks_none * sum(outcomes[case].passed for case in runs.failing)
-            is_known = not was_known and runs.is_known_mistake(outcomes)
-            found.append(_Effect(edit, outcomes, runs.nearness(outcomes) - nearness, mended, is_known))
+            gain = runs.nearness(outcomes) - nearness
+            is_known = gain >= 0 and not was_known and runs.is_known_mistake(outcomes)
+            found.append(_Effect(edit, outcomes, gain, mended, is_known))
         return sorted(found, key=lambda one: one.edit.cost / 20 - one.gain - one.leaves_known_mistake)
 
     def _two_edits(self, effects: list[_Effect]) -> Finding | None:
@@ -123,6 +128,8 @@ class Search:
         return _cheapest([found, *(edit for edit in rivals if self._mend(edit, partner))])
 
     def _partial(self, effects: list[_Effect]) -> Finding | None:
+        if any(outcome.place for outcome in self.runs.before):
+            return None  # A crash most often means that a line is missing, and many an edit elsewhere steps round it.
         likely = [one for one in effects if one.edit.cost <= PLAUSIBLE]
         most = max([_FEWEST_MENDED, *(one.mended for one in likely)])
         edits = [one.edit for one in likely if one.leaves_known_mistake] or [

@@ -37,7 +37,8 @@ class Player:
     def __init__(self, runs: Runs, case: int) -> None:
         self.sandbox, self.encoded = runs.sandbox, runs.spec.cases[case].arguments
         self.played: list[_Ran] = []
-        self.changes_an_argument: tuple[Source, int] | None = None
+        self.changes_an_argument: list[tuple[Source, int]] = []  # the line that does, after any that renamed it
+        self._renaming: list[tuple[Source, int]] = []
         self._running: dict[FrameType, _Ran] = {}
         self._paused: dict[FrameType, _Ran] = {}
         self._statement_at: dict[tuple[Source, int], ast.stmt] = {}
@@ -106,7 +107,10 @@ class Player:
         ]
         with contextlib.suppress(TypeError):
             if not self.changes_an_argument and list(map(encode_argument, self._arguments)) != self.encoded:
-                self.changes_an_argument = source, statement.lineno
+                self.changes_an_argument = [*self._renaming, (source, statement.lineno)]
+        values = [frame.f_locals.get(name) for name in given if isinstance(statement, ast.Assign)]
+        if any(value is one and hasattr(one, "copy") for value in values for one in self._arguments):
+            self._renaming = [(source, statement.lineno)]
         return now
 
     def steps(self) -> list[PlayedLine]:

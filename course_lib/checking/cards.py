@@ -19,9 +19,9 @@ _RUN_IT = (
     " that cell, or all cells, and keep the names that the exercise gives."
 )
 LINES_MEAN = {
-    "one edit": "One small change here makes every case pass.",
-    "either edit": "One small change on either of these lines makes every case pass.",
-    "two edits": "It takes two small changes here to make every case pass.",
+    "one edit": "One small change here makes the check pass.",
+    "either edit": "One small change on either of these lines makes the check pass.",
+    "two edits": "It takes two small changes here to make the check pass.",
     "one of two": "There are two mistakes, and one of them is here.",
     "partial": "A small change here helps, but something else is wrong too.",
     "stopped": "This is where it went on and on.",

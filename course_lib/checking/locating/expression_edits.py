@@ -179,7 +179,10 @@ class ExpressionEdits:
                 case ast.BoolOp(values=[ast.Compare() as first, *_]) if not isinstance(node, ast.Compare):
                     yield LIKELY, "a comparison on each side of `or`", but(first, comparators=[node])
         elif not isinstance(node, ast.Constant):
-            yield from ((cost, f"`{text.replace('_', '…')}`", code(text, _=node)) for text in _WRAPS.get(cost, []))
+            yield from (
+                (cost, f"wrapping a value as `{text.replace('_', '…')}`", code(text, _=node))
+                for text in _WRAPS.get(cost, [])
+            )
         if cost == UNLIKELY and not isinstance(node, ast.Name):
             for name in self._variables_at(node):
                 yield cost, f"{self._role(name)} for an expression", code(name)

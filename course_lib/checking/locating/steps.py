@@ -90,7 +90,7 @@ class Player:
     def _end(self, frame: FrameType, following: ast.stmt | None) -> dict[str, str]:
         """Note what the line that has just run has done. Returns the variables as they are now."""
         source, statement, effects, before = self._running.pop(frame)
-        now = {name: _shown(value) for name, value in frame.f_locals.items() if not callable(value)}
+        now = {name: _shown(value) for name, value in frame.f_locals.items() if _is_data(value)}
         body = getattr(statement, "body", [])
         enters = any(following is one for one in body)
         if effects or not body or body[0].lineno == statement.lineno:
@@ -135,6 +135,10 @@ def _gap(text: str) -> PlayedLine:
 
 def _is_docstring(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
+
+
+def _is_data(value: object) -> bool:
+    return not callable(value) and not inspect.ismodule(value)
 
 
 def _shown(value: object) -> str:

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bayescamp.errors import CourseError
-from course_lib.cells.roles import TEXT_STUB
 
 if TYPE_CHECKING:
     from traitlets.config import Config
@@ -15,6 +14,8 @@ _with_nbgrader = ContextVar("with_nbgrader", default=True)
 
 def configure(c: "Config", config_file: str) -> None:
     """Set up nbgrader's configuration `c` for the course whose `nbgrader_config.py` is `config_file`."""
+    from course_lib.cells.roles import TEXT_STUB  # not at the top, since `--help` reads no course
+
     c.CourseDirectory.root = str(Path(config_file).resolve().parent)
     c.CourseDirectory.source_directory = "solutions"
     c.CourseDirectory.release_directory = "notebooks"

@@ -18,6 +18,7 @@ from course_lib.checking.cards import Card, list_card
 from course_lib.checking.spec import Spec
 
 _NOT_READ = "The saved notebook cannot be read from here, so only the answers in this kernel were checked."
+_HIDDEN_TEST = re.compile(r"^award\(", re.MULTILINE)
 _UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
 # What to say of the answers in each state. Those that start with ✗ stand in the way of handing in.
 _ADVICE = {
@@ -54,7 +55,7 @@ def saved_card(
     """`statuses` are those of the kernel's answers. There is no card for an instructor's own copy, with solutions."""
     try:
         if file := find_notebook(lesson, folder, namespace):
-            if any("from bayescamp import award" in piece.source for piece in file.pieces):
+            if any(_HIDDEN_TEST.search(piece.source) for piece in file.pieces):
                 return None
             return _card(file, specs, statuses, namespace)
     except Exception:  # the file may hold anything, and this extra must never spoil the lesson's last cell

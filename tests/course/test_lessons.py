@@ -57,4 +57,5 @@ def test_an_untouched_notebook_runs_to_its_end_without_a_traceback(name):
     stops = [output.traceback for output in outputs if output.output_type == "error"]
     assert stops and all(len(lines) == 1 and re.match(r"○ .*`\w+`", lines[0]) for lines in stops)
     assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert outputs[-1].data["text/plain"].startswith("0 of ")
+    in_the_kernel, in_the_file = (output.data["text/plain"] for output in outputs[-2:])
+    assert in_the_kernel.startswith("0 of ") and "is not ready to hand in" in in_the_file

@@ -126,6 +126,7 @@ COLAB = {
     "numpy": "2.1.3",
     "openpyxl": "3.1.5",
     "pandas": "2.2.3",
+    "psutil": "5.9.5",
     "pillow": "11.3.0",
     "pooch": "1.9.0",
     "requests": "2.32.4",

@@ -5,11 +5,14 @@ from typing import Any
 
 # Each public name, and the module that defines it. A kind of exercise is registered by its decorator's line.
 _HOMES = {
+    "Problem": "authoring.kinds.pencil_problem",
     "award": "authoring.declarations.award",
     "challenge": "authoring.kinds.open_exercise",
+    "choice": "authoring.kinds.choice_exercise",
     "configure": "settings",
     "exercise": "authoring.kinds.function_exercise",
     "pencil": "authoring.kinds.pencil_exercise",
+    "repair": "authoring.kinds.repair_exercise",
 }
 __all__ = list(_HOMES)
 

@@ -39,6 +39,7 @@ class Course:
 
         # What the commands keep for themselves.
         self.seed_file = self.declarations / "seed.txt"
+        self.draws_file = self.declarations / "draws.json"
         self.backups = self.root / "backups"
         self.lock_file = self.root / ".bayescamp.lock"
         self.build_record = self.root / ".bayescamp-built.json"
@@ -97,6 +98,11 @@ class Course:
 
     def tests(self, lesson: str) -> Path:
         return self.declarations / f"{lesson}.py"
+
+    @property
+    def library(self) -> Path:
+        """Only the repository has this folder."""
+        return self.root / "course_lib"
 
     def report(self, lesson: str) -> Path:
         return self.reports / f"{lesson}.html"

@@ -1,11 +1,14 @@
-"""The reference library of the Bayescamp course, and the visible check that its notebooks call."""
+"""The reference library of the Bayescamp course, the visible check that its notebooks call, and practice."""
 
 from importlib import import_module
 
+from course_lib._practice.posing import Practice
 from course_lib.checking import supplied
 from course_lib.checking.notebook import check, needs, progress
 
-__all__ = ["check", "needs", "progress"]
+__all__ = ["check", "needs", "practice", "progress"]
+
+practice = Practice()
 
 # The data sets are slow to import, so that waits until an open exercise asks for one.
 supplied.load = lambda name: import_module("course_lib.datasets").load(name)

@@ -49,6 +49,7 @@ def _options(
 app.command()(grade.demo)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(authoring.lab)
 app.command()(authoring.init)
+app.command()(authoring.new)
 app.command()(authoring.build)
 app.command()(authoring.release)
 app.command()(collect.roster)

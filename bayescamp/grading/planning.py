@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import chdir, suppress
 from functools import cache, partial
 from pathlib import Path
 
@@ -49,6 +49,8 @@ def make_plan(lesson: Lesson, all_cells: bool) -> Plan:
     imports = [one for cell in run if cell["cell_type"] == "code" for one in statements(cell["source"]) if one.module]
     preload = {name for one in imports for name in (one.module, *(f"{one.module}.{name}" for name in one.binds))}
     preload |= {helper.partition(":")[0] for spec in specs.values() for helper in spec.helpers}
+    preload |= {name for spec in specs.values() for name in [*spec.libraries, *["pandas"] * bool(spec.tables)]}
+    preload |= {one["helper"].partition(":")[0] for spec in specs.values() for one in spec.builds_on}
     return Plan(
         lesson=lesson.name,
         file_name=lesson.path.name,
@@ -90,7 +92,8 @@ def failing_solutions(lesson: Lesson, plan: Plan) -> list[str]:
     """The exercises that the lesson's own solution fails: a sign that a test was broken in the mending."""
     quick = [spec for spec in plan.specs.values() if not spec.extra_seconds]
     stand_in = partial(answer, solved_names(lesson.solution, lesson.path) if quick else {})
-    return [spec.name for spec in quick if judge(spec, stand_in).status != "passed"]
+    with chdir(lesson.path.parent):
+        return [spec.name for spec in quick if judge(spec, stand_in).status != "passed"]
 
 
 def read_submission(folder: Path, plan: Plan) -> Submission:

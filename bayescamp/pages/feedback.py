@@ -10,11 +10,12 @@ from bayescamp.pages import render
 from bayescamp.pages.standing import Standing
 
 
-def write_feedback(course: Course, outline: Outline, standing: Standing) -> Path:
+def write_feedback(course: Course, outline: Outline, standing: Standing, is_returned: bool = False) -> Path:
     """Write the page where nbgrader looks for it, unless it is up to date."""
     student, lesson = standing.summary.student, outline.lesson
     path = course.feedback_page(student, lesson)
-    files.update(path, render("feedback.html", title=outline.title, summary=standing.summary, items=standing.items))
+    parts = {"title": outline.title, "summary": standing.summary, "items": standing.items}
+    files.update(path, render("feedback.html", shows_keys=is_returned or standing.is_past_deadline, **parts))
     # `nbgrader release_feedback` stops at a folder without these two, which only its own exchange provides.
     graded = course.autograded_notebook(student, lesson)
     for name, stand_in in (("timestamp.txt", ""), ("submission_secret.txt", secrets.token_hex(16))):

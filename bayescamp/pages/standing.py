@@ -75,6 +75,7 @@ class Standing:
     folder: Path
     is_graded: bool
     graded_files: str | None  # the digest of the files that Bayescamp graded, or None if it has graded none
+    is_past_deadline: bool  # Until then, or until the work is returned, feedback keeps each exercise's key back.
 
     @property
     def graded_by_us(self) -> bool:

@@ -19,9 +19,20 @@ Say = Callable[[str], None]  # shows the instructor one line, as soon as it is k
 
 
 def build_lessons(
-    course: Course, wanted: list[str], say: Say, check: bool = False, execute: bool = False, prove_again: bool = True
+    course: Course,
+    wanted: list[str],
+    say: Say,
+    check: bool = False,
+    execute: bool = False,
+    prove_again: bool = True,
+    draft: bool = False,
 ) -> None:
-    """Prove and write the wanted lessons, or all if none is named. With `check`, fail instead of writing."""
+    """Prove and write the wanted lessons, or all if none is named. With `check`, fail instead of writing.
+
+    A `draft` is written without its proof, which `release` then makes up for.
+    """
+    if not course.lessons:
+        say("This course has no lessons yet. Start one with `bayescamp new 01_name`.")
     if check and execute:
         raise CourseError("--check writes nothing and --execute writes outputs. Choose one.")
     chosen = [Lesson.read(course, name) for name in dict.fromkeys(map(course.lesson, wanted or course.lessons))]
@@ -34,18 +45,25 @@ def build_lessons(
             raise CourseError("\n".join([*renamed, *(fault for lesson in chosen for fault in lesson.faults())]))
     drifted: list[Path] = []
     for lesson in chosen:
-        if prove_again or not build_record.is_proved(course, lesson.name):
+        if draft:
+            lesson.refuse_faults()
+        elif prove_again or not build_record.is_proved(course, lesson.name):
             lesson.prove()
         changed = [*lesson.outdated(), *lesson.leftovers()]
         if not check:
             lesson.delete_leftovers()
             lesson = _executed(lesson) if execute else lesson
             changed += _write_and_register(lesson)
+            if not draft:
+                build_record.remember_proof(course, lesson.name)
         drifted += changed
         mistakes = sum(len(exercise.mistakes) for exercise in lesson.exercises)
         state = "up to date" if not changed else "out of date" if check else "written"
-        say(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
-        for note in lesson.notes():
+        if draft:
+            say(f"{lesson.name}: a draft, {state}. It is not proved: build it without --draft before you hand it out")
+        else:
+            say(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
+        for note in lesson.notes() + (lesson.advice() if prove_again and not draft else []):
             say(f"  {note}")
     for note in removed:
         say(note)
@@ -74,7 +92,6 @@ def _write_and_register(lesson: Lesson) -> list[Path]:
             written = lesson.write()
             with db.transaction():
                 register(db, lesson.name, lesson.versions.master)
-    build_record.remember_proof(course, lesson.name)
     return written
 
 

@@ -25,7 +25,7 @@ def demo_course(folder: Path) -> Course:
     """Make the course and its submissions, or return the one that an earlier demo left in `folder`."""
     if Course(folder).demo_note.is_file():
         return Course.find(folder)
-    course = create_course(folder)
+    course = create_course(folder, own_numbers=False)
     for name in course.lessons[:LESSONS]:
         lesson = Lesson.read(course, name)
         notebooks = sample_class(lesson)

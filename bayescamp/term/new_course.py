@@ -2,10 +2,13 @@
 
 import secrets
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 from bayescamp import files
+from bayescamp.authoring.declarations import draws
 from bayescamp.authoring.lessons import build_record
+from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.authoring.lessons.kept_versions import keep
 from bayescamp.authoring.lessons.student_version import make_versions
 from bayescamp.course import CONFIG, Course
@@ -30,24 +33,30 @@ __pycache__/
 """
 
 
-def create_course(folder: Path) -> Course:
-    """The stock course is kept built and proved, so copying it is enough."""
+def create_course(folder: Path, empty: bool = False, own_numbers: bool = True) -> Course:
+    """The stock course is kept built and proved, so copying it and drawing its pencil questions anew is enough."""
     if folder.exists() and (not folder.is_dir() or any(not entry.name.startswith(".") for entry in folder.iterdir())):
         raise CourseError(f"{folder} already exists and is not an empty folder. Choose another name.")
     stock, course = Course.stock(), Course(folder.resolve())
-    hidden = shutil.ignore_patterns(".*", "__pycache__")
+    left_out = shutil.ignore_patterns("*" if empty else ".*", "__pycache__")
     for part in "solutions", "handouts", "declarations":
-        shutil.copytree(getattr(stock, part), getattr(course, part), ignore=hidden, copy_function=shutil.copyfile)
+        shutil.copytree(getattr(stock, part), getattr(course, part), ignore=left_out, copy_function=shutil.copyfile)
     shutil.copyfile(stock.config_file, course.config_file)
     build_record.remember(course, list(files.visible_files(course.handouts)))
     ignored = course.gitignore  # A folder made by `git clone` may have one, whose lines then come last.
     files.write(ignored, _IGNORED.encode() + (ignored.read_bytes() if ignored.is_file() else b""))
     files.write(course.seed_file, secrets.token_hex(16) + "\n")
+    if own_numbers:
+        files.write(course.draws_file, draws.dumps({draws.ANY: secrets.token_hex(8)}))
     with open_gradebook(course) as db, db.transaction():
-        for lesson in course.lessons:
-            build_record.remember_proof(course, lesson)
-            solution = read_notebook(course.solution(lesson))
-            versions = make_versions(course, lesson, solution, check_metadata=False)
-            keep(course, lesson, solution, versions)
-            register(db, lesson, versions.master)
+        for name in course.lessons:
+            lesson = Lesson.read(course, name) if own_numbers else None
+            solution = lesson.solution if lesson else read_notebook(course.solution(name))
+            versions = make_versions(course, name, solution, check_metadata=False)
+            keep(course, name, solution, versions)
+            register(db, name, versions.master)
+            if lesson:
+                replace(lesson, may_reuse=True).write(with_practice=False)  # The library has the stock problems.
+    for name in course.lessons:
+        build_record.remember_proof(course, name)
     return course

@@ -67,13 +67,13 @@ class Ledger:
     def summaries(self, only: Collection[str] | None = None) -> list[Summary]:
         return [standing.summary for standing in self.standings(only)]
 
-    def write_feedback(self, only: Collection[str] | None = None) -> list[Summary]:
+    def write_feedback(self, only: Collection[str] | None = None, is_returned: bool = False) -> list[Summary]:
         """Bring these students' pages up to date. This follows the commit, so that no page shows what is not stored."""
         summaries = []
         for standing in self.standings(only):
             summaries.append(standing.summary)
             if standing.items:
-                write_feedback(self.course, self.outline, standing)
+                write_feedback(self.course, self.outline, standing, is_returned)
         return summaries
 
     def copy_lateness_to_nbgrader(self, summaries: list[Summary]) -> None:
@@ -135,7 +135,8 @@ class Ledger:
             adjustment=adjustment,
             work_is_gone=is_gone,
         )
-        return Standing(summary, items, folder, work is not None, result.files if result else None)
+        is_past = deadline.has_passed(student, work.extension if work else None)
+        return Standing(summary, items, folder, work is not None, result.files if result else None, is_past)
 
     def _items(self, work: GradedWork, result: StoredResult | None) -> list[Item]:
         answers, verdicts = (result.answers, result.verdicts) if result else ({}, {})

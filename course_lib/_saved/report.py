@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from pathlib import Path
 
 from course_lib._saved.finding import SavedFile, find_notebook
@@ -15,7 +16,9 @@ from course_lib.cells.prose import Prose
 from course_lib.cells.reading import Piece
 from course_lib.cells.roles import is_test
 from course_lib.checking.cards import Card, list_card
+from course_lib.checking.kinds import answer
 from course_lib.checking.spec import Spec
+from course_lib.checking.verdict import judge
 
 _NOT_READ = "The saved notebook cannot be read from here, so only the answers in this kernel were checked."
 _HIDDEN_TEST = re.compile(r"^award\(", re.MULTILINE)
@@ -86,6 +89,9 @@ def _card(
         elif here == saved.status == "failed":  # one may still be worth more than the other
             chosen = code.definitions(places[name]).values()
             state = "changed" if any(has_other_source(step.statement, namespace) for step in chosen) else ""
+        elif here == saved.status == "passed" and specs[name].is_only_recorded:  # Any choice passes.
+            kernels = judge(specs[name], partial(answer, namespace)).summary
+            state = "" if kernels == saved.summary else "changed"
         if state:
             states[state].append(label)
     rows = [_ADVICE[state].format(", ".join(labels)) for state, labels in states.items() if labels]

@@ -14,7 +14,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -65,7 +65,8 @@ class Rehearsed(NamedTuple):
     """`status` is a verdict's, or "stopped", or "unknown". `errors` are all that were raised, as "Name: message"."""
 
     status: str
-    errors: tuple[str, ...] = ()
+    errors: Sequence[str] = ()
+    summary: str = ""
 
 
 def try_out(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Rehearsed]:
@@ -81,14 +82,15 @@ def _in_new_process(rehearsals: list[Rehearsal], folder: Path) -> dict[str, Rehe
         work, log = Path(scratch, "work"), Path(scratch, "log")
         work.mkdir()
         log.with_name("job").write_bytes(pickle.dumps(rehearsals))
-        _copy_files("\n".join(line.text for one in rehearsals for line in one.alone), folder, work)
+        code = [line.text for one in rehearsals for line in one.alone]
+        _copy_files(repr([code, [case.arguments for one in rehearsals for case in one.spec.cases]]), folder, work)
         path = [os.path.abspath(entry or folder) for entry in [*sys.path, ""]]
         nowhere: Any = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.DEVNULL)
         try:
             command = [sys.executable, "-B", "-c", _START, *path]
             subprocess.run(command, cwd=work, env=os.environ | _ENVIRONMENT, timeout=_MOST_SECONDS, **nowhere)
             entries = map(json.loads, log.read_text().splitlines())
-            return {name: Rehearsed(status, tuple(errors)) for name, status, errors in entries}  # A later one wins.
+            return {name: Rehearsed(*outcome) for name, *outcome in entries}  # A later one wins.
         except (OSError, subprocess.TimeoutExpired):
             return {}
 
@@ -157,11 +159,12 @@ def _run(spec: Spec, lines: list[ToRun], allow: Callable[[float, Rehearsed], Non
         return reply
 
     allow(_seconds(spec), Rehearsed("stopped"))
-    status: str = judge(spec, stand_in).status
+    verdict = judge(spec, stand_in)
+    status: str = verdict.status
     causes = tuple(dict.fromkeys(error[:300] for error in errors if not error.startswith("NotImplementedError")))
     if status != "passed" and causes:
         status = "unknown" if any(error.startswith(_OUR_DOING) for error in causes) else "failed"
-    return Rehearsed(status, causes)
+    return Rehearsed(status, causes, verdict.summary)
 
 
 def _watch_memory() -> None:

@@ -38,6 +38,7 @@ class Code:
         self.ends: dict[Piece, int] = {}
         lesson = [text for cell, text in zip(plan.master, plan.handout) if cell["cell_type"] == "code"]
         given = {statement.text for text in lesson for statement in statements(text)}
+        declared = set(plan.specs)  # A function that was handed out to be mended is no answer, wherever it stands.
         for piece in self._with_the_lessons(pieces):
             cell, as_given = None if piece.place is None else plan.master[piece.place], is_as_given(piece, plan)
             if cell and as_given and (cell["cell_type"] != "code" or tagged(cell, "download")):
@@ -45,7 +46,7 @@ class Code:
             is_live = as_given or (piece.kind == "code" and not _SWITCHED_OFF.match(piece.source))
             for one in statements(piece.source):
                 is_blank = one.is_stub or bool(cell and as_given and role(cell, "solution"))
-                is_blank |= one.text in given and "NotImplementedError" in one.text
+                is_blank |= one.text in given and ("NotImplementedError" in one.text or bool(one.binds & declared))
                 self.steps.append(Step(one, piece, len(self.steps), is_live, one.text in given, is_blank))
             self.ends[piece] = len(self.steps)
             if len(self.steps) > _MOST_STATEMENTS:

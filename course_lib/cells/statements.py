@@ -50,7 +50,7 @@ class Statement:
     calls: Names = frozenset()
     dotted: Names = frozenset()  # the names that stand before a dot
     module: str = ""
-    is_stub: bool = False  # `x = ...`, or a function that is empty or can only raise
+    is_stub: bool = False  # `x = ...`, a function that is empty or can only raise, or a class of such
     is_open: bool = False  # a block that indented lines in another cell could continue
 
 
@@ -268,6 +268,9 @@ def _is_stub(node: ast.stmt) -> bool:
             gives = any(isinstance(part, ast.Return | ast.Yield) for part in ast.walk(node))
             is_empty = all(isinstance(one, ast.Pass) or _is_literal(one) for one in body)
             return is_empty or (isinstance(body[-1], ast.Raise) and not gives)
+        case ast.ClassDef(body=body):
+            methods = [one for one in body if isinstance(one, ast.FunctionDef)]
+            return bool(methods) and all(map(_is_stub, methods))
     return False
 
 

@@ -4,7 +4,7 @@ import contextlib
 import io
 import sys
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from types import FrameType
 
 from course_lib.checking import conditions
@@ -35,7 +35,18 @@ class Printed(io.StringIO):
         return len(text)
 
 
-def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None" = None) -> Json:
+def raised(error: BaseException) -> Json:
+    """The result of a call that ended in this error. `is_a` has the names by which `except` would catch it."""
+    return {"error": type(error).__name__, "is_a": [kind.__name__ for kind in type(error).__mro__[:-2]]}
+
+
+def call_once(
+    function: Answer,
+    encoded: list[Json],
+    watch: "LibraryWatch | None" = None,
+    may_change: Collection[int] = (),
+    tables: str = "",
+) -> Json:
     """The `value` or `error` of one call, and whatever it `printed`, `borrowed` from a library or `changed`."""
     arguments = [decode_argument(argument) for argument in encoded]
     printed, result = Printed(), {}
@@ -47,22 +58,22 @@ def call_once(function: Answer, encoded: list[Json], watch: "LibraryWatch | None
                 value = function(*arguments)
                 # A generator's code runs only as it is read, so it is read while watched.
                 if isinstance(value, Iterator):
-                    result["value"] = encode_answer(value)
+                    result["value"] = encode_answer(value, tables)
             finally:
                 sys.setprofile(profiler)
             if not result:
-                result["value"] = encode_answer(value)
+                result["value"] = encode_answer(value, tables)
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        result = {"error": type(error).__name__, "message": str(error)[:300], "line": _failing_line(error, function)}
-    borrowed = watch.borrowed if watch else ""
-    extras = {"printed": printed.getvalue(), "borrowed": borrowed, "changed": _altered_arguments(arguments, encoded)}
+        result = raised(error) | {"message": str(error)[:300], "line": _failing_line(error, function)}
+    borrowed, changed = watch.borrowed if watch else "", altered_arguments(arguments, encoded, may_change)
+    extras = {"printed": printed.getvalue(), "borrowed": borrowed, "changed": changed}
     return result | {key: extra for key, extra in extras.items() if extra}
 
 
-def _altered_arguments(arguments: list[object], encoded: list[Json]) -> list[int]:
-    """The positions of the arguments that the call has altered."""
+def altered_arguments(arguments: list[object], encoded: list[Json], may_change: Collection[int]) -> list[int]:
+    """The positions of the arguments that the call has altered, and was not allowed to."""
 
     def altered(argument: object, before: Json) -> bool:
         try:
@@ -71,7 +82,7 @@ def _altered_arguments(arguments: list[object], encoded: list[Json]) -> list[int
         except (TypeError, ValueError, RecursionError):
             return True
 
-    return [position for position, pair in enumerate(zip(arguments, encoded)) if altered(*pair)]
+    return [at for at, pair in enumerate(zip(arguments, encoded)) if at not in may_change and altered(*pair)]
 
 
 def _failing_line(error: BaseException, function: Answer) -> str:
@@ -83,20 +94,27 @@ def _failing_line(error: BaseException, function: Answer) -> str:
 
 
 class LibraryWatch:
-    """Given to Python as a profile function, it notes the first call into course_lib or scikit-learn, helpers aside."""
+    """Given to Python as a profile function, it notes the first forbidden call into course_lib or scikit-learn.
 
-    def __init__(self, helpers: list[str]) -> None:
-        self.helpers = helpers
+    `helpers` are the functions and classes that may be called, and `libraries` the packages. `used` gains the helpers.
+    """
+
+    def __init__(self, helpers: list[str], libraries: list[str], used: set[str]) -> None:
+        self.helpers, self.libraries, self.used = helpers, tuple(f"{name}." for name in libraries), used
         self.borrowed = ""
         self.inside: FrameType | None = None
 
     def note(self, frame: FrameType, event: str, _: object) -> None:
         if event == "call" and self.inside is None:
             module, name = frame.f_globals.get("__name__", ""), frame.f_code.co_qualname
-            if name == "<module>" or (self.helpers and f"{module}:{name}" in self.helpers):
+            if name == "<module>":
                 self.inside = frame  # what an import or a helper calls in turn is not the student's doing
+            elif self.helpers and (helper := f"{module}:{name.partition('.')[0]}") in self.helpers:
+                self.inside = frame
+                self.used.add(helper)
             elif module.startswith(_LIBRARIES) and not module.startswith("course_lib.checking"):
                 self.inside = frame
-                self.borrowed = self.borrowed or module.partition(".")[0]
+                if not f"{module}.".startswith(self.libraries):
+                    self.borrowed = self.borrowed or module.partition(".")[0]
         elif event == "return" and frame is self.inside:
             self.inside = None

@@ -89,8 +89,20 @@ def _steps_fold(steps: list[PlayedLine]) -> str:
 
 def status_row(verdict: Verdict) -> str:
     """One line on an exercise. An answer that had to be stopped says where."""
+    return _title(verdict) + f". {verdict.summary}" * (verdict.mistake == DID_NOT_FINISH)
+
+
+def _title(verdict: Verdict) -> str:
     mark, words, _ = _LOOKS[verdict.status]
-    return f"{mark} `{verdict.name}` {words}" + f". {verdict.summary}" * (verdict.mistake == DID_NOT_FINISH)
+    return f"{mark} `{verdict.name}` {verdict.words or words}"
+
+
+def fold(title: str, rows: list[str], is_open: bool = False) -> Card:
+    """Sentences that the reader opens when they want them. As text, they simply follow their title."""
+    body = "".join(f'<div style="margin:.35em 0 0 1.2em">{inline(row)}</div>' for row in rows)
+    summary = f'<summary style="cursor:pointer">{inline(title)}</summary>'
+    html = f'<details style="margin-top:.6em;line-height:1.5"{" open" * is_open}>{summary}{body}</details>'
+    return Card("\n  ".join([f"{title}:", *rows]), html)
 
 
 def list_card(title: str, rows: list[str], status: str) -> Card:
@@ -107,8 +119,8 @@ def not_run_text(name: str) -> str:
 
 
 def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
-    mark, words, colour = _LOOKS[verdict.status]
-    title = f"{mark} `{verdict.name}` {words}."
+    """`with_groups` makes the card of graded work, which reaches a student only when the instructor returns it."""
+    title, colour = f"{_title(verdict)}.", _LOOKS[verdict.status][2]
     text, html = [f"{title} {verdict.summary}"], [f"<div><b>{inline(title)}</b> {inline(verdict.summary)}</div>"]
     for label, value in verdict.evidence.items():
         text.append(f"  {label + ':':<10} " + value.replace("\n", "\n" + " " * 13))
@@ -129,13 +141,18 @@ def verdict_card(verdict: Verdict, with_groups: bool = False) -> Card:
         line = "   ".join(f"{'✓' if passed else '✗'}\u00a0{group}" for group, passed in verdict.groups.items())
         text.append(f"  {line}")
         html.append(f'<div style="margin-top:.4em;white-space:pre-wrap;opacity:.85">{escape(line)}</div>')
+    if with_groups and verdict.key:
+        key = fold("The answer", verdict.key, is_open=True)
+        text.append(key.text)
+        html.append(key.html)
     return Card("\n".join(text), f'<div style="{_BOX.format(colour)}">{"".join(html)}</div>')
 
 
 def progress_card(verdicts: list[Verdict]) -> Card:
     statuses = [verdict.status for verdict in verdicts]
     passed = statuses.count("passed")
-    title = f"{passed} of {len(statuses)} exercises pass."
+    title = f"{passed} of {len(statuses)} exercises pass"
+    title += " or are recorded." if any(one.words and one.status == "passed" for one in verdicts) else "."
     rows = [*map(status_row, verdicts), *[_RUN_IT] * ("not run" in statuses)]
     closing = (
         "Written answers are read by a person, so look over them yourself. Then restart the kernel, run all cells, "

@@ -1,11 +1,13 @@
 """Whether two plain values are the same answer, and where they first differ."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from course_lib.checking.plain import Opaque, as_typed
+from course_lib.checking.tables import Labelled
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ def kind_of(value: Any) -> str:
         return "None"
     if isinstance(value, Opaque):
         return f"an object of another kind ({value.description})"
+    if isinstance(value, Labelled):
+        return "a Series" if value.columns is None else "a DataFrame"
     if isinstance(value, bool):
         return "True or False"
     if is_number(value):
@@ -64,6 +68,10 @@ def difference(expected: Any, received: Any, tolerance: Tolerance, where: str = 
     if expected == received or (type(expected) is float is type(received) and tolerance.accepts(expected, received)):
         return None
     place = f"result{where}" if where else "The result"
+    if isinstance(expected, Labelled):
+        return _table_difference(expected, received, tolerance, where, place)
+    if isinstance(received, Labelled):
+        received = received.unlabelled()
     if is_number(expected) and is_number(received):
         if tolerance.accepts(expected, received) or (expected != expected and received != received):
             return None
@@ -95,6 +103,30 @@ def _dict_difference(expected: dict, received: dict, tolerance: Tolerance, where
     return next(filter(None, flaws), None)
 
 
+def _table_difference(expected: Labelled, received: Any, tolerance: Tolerance, where: str, place: str) -> Flaw | None:
+    """A dict will do for a Series, and so will a list if the labels are only positions."""
+    if expected.columns is None and type(received) is dict:
+        received = Labelled(tuple(received), None, list(received.values()))
+    elif expected.columns is None and expected.is_numbered and isinstance(received, list | tuple):
+        received = Labelled(tuple(range(len(received))), None, list(received))
+    if kind_of(expected) != kind_of(received):
+        return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
+    row = "label" if expected.columns is None else "row with the label"
+    for what, wanted, found in ("column", expected.columns, received.columns), (row, expected.index, received.index):
+        if lacking := Counter(wanted) - Counter(found):
+            return Flaw(f"{place} lacks the {what} {as_typed(next(iter(lacking)), 80)}.", SHAPE)
+        if extra := Counter(found) - Counter(wanted):
+            return Flaw(f"{place} has a {what} {as_typed(next(iter(extra)), 80)} too many.", SHAPE)
+    cells = received.cells()
+    for key, value in expected.cells().items():
+        if difference(value, cells[key], tolerance):
+            at = ", ".join(as_typed(label, 80) for label, _ in key)
+            return difference(value, cells[key], tolerance, f"{where}.loc[{at}]")
+    if expected.is_ordered and expected.index != received.index:
+        return Flaw(f"{place} has the right rows, in the wrong order.")
+    return None
+
+
 def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:
     items = [tuple(item) if isinstance(item, list) else item for item in received]
     for item in sorted(expected, key=repr):
@@ -114,6 +146,8 @@ def number_pairs(expected: Any, received: Any) -> list[tuple[float, float]] | No
             return [(float(expected), float(received))]
         except OverflowError:
             return None
+    if isinstance(expected, Labelled) and isinstance(received, Labelled):
+        expected, received = expected.cells(), received.cells()
     if isinstance(expected, dict) and isinstance(received, dict) and expected.keys() == received.keys():
         parts = [number_pairs(value, received[key]) for key, value in expected.items()]
     elif isinstance(expected, list | tuple) and isinstance(received, list | tuple) and len(expected) == len(received):

@@ -21,6 +21,7 @@ def diagnose(trial: Trial) -> Diagnosis | None:
         _changed_input,
         _remembers,
         _known_mistake,
+        _does_not_raise,
         _draws_its_own,
         _same_rules_broken,
         _returns_in_loop,
@@ -68,10 +69,10 @@ def _parameters_changed(trial: Trial) -> Diagnosis | None:
 def _changed_input(trial: Trial) -> Diagnosis | None:
     if any(call.flaw for call in trial.calls):
         return None
-    name = trial.spec.parameters[trial.failures[0].result["changed"][0]]
+    name = trial.spec.argument_name(trial.failures[0].case, trial.failures[0].result["changed"][0])
     return Diagnosis(
         "changes its input",
-        f"The result is right, but your function alters `{name}`, which the caller still needs. `+=`, `sort`, `remove` "
+        f"The result is right, but your function alters {name}, which the caller still needs. `+=`, `sort`, `remove` "
         "and assigning to an item all change the original: build a new value instead.",
     )
 
@@ -98,6 +99,14 @@ def _draws_its_own(trial: Trial) -> Diagnosis | None:
         "through the arguments, so that the same call always has the same answer. Use those, and draw nothing.",
         certain=not same_result(trial.spec, trial.calls[0].result, trial.repeat),  # else they may be beside the point
     )
+
+
+def _does_not_raise(trial: Trial) -> Diagnosis | None:
+    if not all(call.case.raises for call in trial.failures):
+        return None
+    error = trial.failures[0].case.raises
+    hint = f'Such an input must be refused. Test for it before you do anything else, and `raise {error}("…")`.'
+    return Diagnosis(f"no {error}", hint)
 
 
 def _explains(trial: Trial, mistake: Mistake, call: Call) -> bool:
@@ -246,7 +255,7 @@ def _ignores_input(trial: Trial) -> Diagnosis | None:
 
 def _reads_the_notebook(trial: Trial) -> Diagnosis | None:
     names = [name for name in trial.reply.get("globals", []) if not name.isupper()]
-    if not names:
+    if not names or not trial.spec.parameters:
         return None
     return Diagnosis(
         "reads a notebook variable",

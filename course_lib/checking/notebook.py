@@ -37,7 +37,7 @@ def check(name: str) -> None:
     card = verdict_card(located(spec, verdict, namespace) if verdict.can_be_located else verdict)
     if verdict.status == "passed":
         display_card(card)
-    elif execution == "validate" or verdict.status == "unwritten" or notebook_shell() is None:
+    elif execution == "validate" or (verdict.status == "unwritten" and not verdict.evidence) or not notebook_shell():
         raise NotYet(card.text)
     else:
         display_card(card)
@@ -48,7 +48,9 @@ def needs(*names: str) -> None:
     """Stop the cell, saying why, unless the exercises that it builds on pass."""
     namespace = sys._getframe(1).f_globals
     verdicts = [_verdict(_find(name), namespace) for name in names]
-    if waiting := [f"`{verdict.name}`" for verdict in verdicts if verdict.status != "passed"]:
+    lacking = [one.name for one in verdicts if one.status != "passed"]
+    lacking += [name for one in verdicts for name in one.replaced]  # The cell would call the student's own.
+    if waiting := [f"`{name}`" for name in dict.fromkeys(lacking)]:
         ending = "its check passes" if len(waiting) == 1 else "their checks pass"
         stops = [f"\n{status_row(verdict)}" for verdict in verdicts if verdict.mistake == DID_NOT_FINISH]
         raise NotYet(f"○ This cell needs your {' and '.join(waiting)}. Run it again when {ending}.{''.join(stops)}")

@@ -15,6 +15,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
+from course_lib.checking import tables
+
 Json = Any  # what `json` reads and writes
 Plain = Any  # what decoding gives: numbers, strings, None, and lists, tuples, sets and dicts of those
 
@@ -44,12 +46,18 @@ def is_a(value: object, module: str, class_name: str) -> bool:
     return isinstance(value, getattr(sys.modules.get(module), class_name, ()))
 
 
+def is_table(value: object) -> bool:
+    return is_a(value, "pandas", "DataFrame") or is_a(value, "pandas", "Series")
+
+
 def encode_argument(value: Any) -> Json:
-    """An argument, keeping its type: arrays, Counters, seeded generators and course_lib's functions survive."""
+    """An argument, keeping its type: arrays, tables, Counters, seeded generators and course_lib's functions survive."""
     if type(value) in _BUILT_IN:
         return value if type(value) is str else _encode(value, encode_argument)
     if is_a(value, "numpy", "ndarray"):
         return {"$array": [encode_argument(value.ravel().tolist()), value.dtype.str, list(value.shape)]}
+    if is_table(value):
+        return {"$frame": encode_argument(tables.packed(value))}
     if is_a(value, "numpy.random", "Generator"):
         return {"$rng": value.bit_generator.seed_seq.entropy}
     if isinstance(value, Counter):
@@ -77,8 +85,11 @@ def is_generator(argument: Json) -> bool:
     return isinstance(argument, dict) and "$rng" in argument
 
 
-def encode_answer(value: Any) -> Json:
-    """An answer, with its form forgotten: arrays and generators become lists, Counters and Series dicts."""
+def encode_answer(value: Any, compare_tables: str = "") -> Json:
+    """An answer, with its form forgotten: arrays and generators become lists, and Counters dicts.
+
+    DataFrames and Series keep their labels if there is a way to `compare_tables`, and else become lists or dicts too.
+    """
     seen = itertools.count()
 
     def reduce(item: Any) -> Json:
@@ -86,6 +97,10 @@ def encode_answer(value: Any) -> Json:
             raise _TooLarge
         if type(item) is str or (type(item) is float and math.isfinite(item)):
             return item
+        if compare_tables and is_table(item):
+            if item.size > _MOST_ITEMS:
+                raise _TooLarge
+            return {"$table": [*map(reduce, tables.contents(item)), compare_tables]}
         return _encode(item if type(item) in _BUILT_IN else _unwrap(item), reduce)
 
     try:
@@ -137,6 +152,8 @@ def _encode(value: Any, inner: Any) -> Json:
         return _encode(float(value), inner)
     if isinstance(value, Iterable) and not isinstance(value, bytes | type):
         return [inner(item) for item in value]
+    if isinstance(value, Opaque):
+        return {"$opaque": value.description}
     return {"$opaque": "ellipsis" if value is ... else type(value).__name__}
 
 
@@ -152,6 +169,8 @@ def decode_argument(data: Json) -> Any:
     match data:
         case {"$array": [items, dtype, shape]}:
             return importlib.import_module("numpy").array(decode_argument(items), dtype=dtype).reshape(shape)
+        case {"$frame": parts}:
+            return tables.unpacked(decode_argument(parts))
         case {"$rng": seed}:
             return importlib.import_module("numpy.random").default_rng(seed)
         case {"$counter": pairs}:
@@ -177,6 +196,9 @@ def _decode(data: Json, inner: Any) -> Any:
                 return {_hashable(inner(item)) for item in items}
             case {"$dict": pairs}:
                 return {_hashable(inner(key)): inner(item) for key, item in pairs}
+            case {"$table": [index, columns, rows, order]}:
+                labels = [_hashable(inner(index)), _hashable(inner(columns))]
+                return tables.Labelled(labels[0], labels[1], list(inner(rows)), order == tables.IN_ORDER)
             case {"$opaque": description}:
                 return Opaque(str(description))
     return {key: inner(item) if type(item) in _BRACKETED else item for key, item in data.items()}
@@ -187,6 +209,8 @@ def _hashable(value: Any) -> Any:
         return tuple(_hashable(item) for item in value)
     if isinstance(value, dict):
         return Opaque("dict")
+    if isinstance(value, tables.Labelled):
+        return Opaque("table")
     return frozenset(value) if isinstance(value, set) else value
 
 
@@ -203,6 +227,8 @@ def _typed(value: Any) -> str:
         return repr(float(f"{value:.8g}"))
     if is_a(value, "numpy", "ndarray"):
         return f"np.array({_typed(value.tolist())})"
+    if is_table(value) or isinstance(value, tables.Labelled):
+        return tables.typed(value, _typed)
     if is_a(value, "numpy.random", "Generator"):
         return f"np.random.default_rng({encode_argument(value)['$rng']})"
     if isinstance(value, dict):

@@ -16,8 +16,14 @@ EXAMPLES = "examples"  # the group of the author's own calls, which carries no p
 
 CELL_SECONDS = 10  # for all the calls of one exercise, unless the course sets another limit
 
+NEWER_KEYS = {"kind", "may_change", "libraries", "raises", "tables", "builds_on"}  # those that format 2 added
+
 # A stand-in takes a request to the student's code, in this process or in another, and brings back the reply.
 StandIn = Callable[[Json], Json]
+
+
+class Unfinished(Exception):
+    """What a stand-in raises if it has had to stop the student's code."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,11 @@ class Case:
     @cached_property
     def value(self) -> Plain:
         return decode_answer(self.expected)
+
+    @property
+    def raises(self) -> str:
+        """The name of the exception that the case expects, if it expects one."""
+        return self.expected.get("$raises", "") if type(self.expected) is dict else ""
 
 
 class HiddenCase(Case):
@@ -64,14 +75,20 @@ class Spec(ABC):
     accept: str | None = None
     tolerance: Tolerance = Tolerance()
     seconds: float = CELL_SECONDS
+    # A check file has these only where they are set, since format 1 knows none of them.
+    may_change: list[int] = field(default_factory=list)  # the positions of the arguments that an answer may alter
+    libraries: list[str] = field(default_factory=list)  # what an answer may call, although it does the work
+    raises: list[str] = field(default_factory=list)  # the exceptions that some cases expect
+    tables: str = ""  # how DataFrames and Series are compared, if the exercise has any: see `tables.py`
+    builds_on: list[Json] = field(default_factory=list)  # each earlier `exercise`, and the `helper` to replace it
 
     @abstractmethod
     def examine(self, ask: StandIn) -> "Verdict":
         """Send requests to the student's side, and judge its replies."""
 
-    @staticmethod
+    @classmethod
     @abstractmethod
-    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+    def reply(cls, namespace: Mapping[str, object], request: Json) -> Json:
         """Runs beside the student's code, and carries out one request. It never learns what is expected."""
 
     def locate(self, verdict: "Verdict", ask: StandIn, seconds: float, cells: Sequence[str] = ()) -> "Verdict":
@@ -93,10 +110,18 @@ class Spec(ABC):
         """The time that an answer may take beyond what any cell is allowed."""
         return 0
 
+    @property
+    def is_only_recorded(self) -> bool:
+        """Whether this spec lacks the key, so that it passes any answer that can be read."""
+        return False
+
+    def argument_name(self, case: Case, position: int) -> str:
+        return f"`{self.parameters[position]}`"
+
     def to_json(self) -> Json:
         """The exercise's entry in a check file. Format 1 gives every entry these five keys first."""
         first = dict.fromkeys(["name", "points", "cases", "mistakes"]) | {"pencil": False}
-        entry = first | _as_json(self)
+        entry = {key: value for key, value in (first | _as_json(self)).items() if value or key not in NEWER_KEYS}
         if self.seconds == CELL_SECONDS:
             del entry["seconds"]
         return entry | ({"kind": self.kind} if self.is_named_in_file else {})
@@ -108,13 +133,12 @@ class Spec(ABC):
 
     @classmethod
     def from_json(cls, entry: Json) -> Self:
-        entry = {"seconds": CELL_SECONDS} | entry
         parts: Json = {
             "cases": [Case(**case) for case in entry["cases"]],
             "mistakes": [Mistake(**mistake) for mistake in entry["mistakes"]],
             "tolerance": Tolerance(**entry["tolerance"]),
         }
-        return cls(**{one.name: entry[one.name] for one in fields(cls)} | parts)
+        return cls(**{one.name: entry[one.name] for one in fields(cls) if one.name in entry} | parts)
 
 
 def _as_json(value: object) -> Json:

@@ -12,6 +12,8 @@ from course_lib.checking.spec import EXAMPLES, Case, Spec
 
 def flaw_of(spec: Spec, case: Case, result: Json) -> Flaw | None:
     """What is wrong with the value or error of one call."""
+    if case.raises:
+        return None if case.raises in result.get("is_a", ()) else Flaw("", expected=f"raises {case.raises}")
     if "error" in result:
         return Flaw("")
     if spec.accept is None and result["value"] == case.expected:

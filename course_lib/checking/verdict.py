@@ -52,6 +52,9 @@ class Verdict:
     lines_mean: str = ""  # why those lines are shown: a key of `cards.LINES_MEAN`
     repair: str = ""  # what edit mends it, for the report on the class. A student never sees this
     steps: list[PlayedLine] = field(default_factory=list)
+    words: str = ""  # what follows the exercise's name on its card, where the status's usual words would mislead
+    replaced: list[str] = field(default_factory=list)  # the earlier answers for which the library's had to stand in
+    key: list[str] = field(default_factory=list)  # the right answer with its reasons, for once the work is returned
 
     @property
     def is_named(self) -> bool:
@@ -112,7 +115,7 @@ def verdict_without_results(spec: Spec, reply: Json) -> Verdict | None:
     if all(result.get("error") == "NotImplementedError" for result in results):
         return unwritten(spec, "Replace `raise NotImplementedError()` with your code, run that cell, then this one.")
     if library := next((result["borrowed"] for result in results if "borrowed" in result), None):
-        offered = ", ".join(f"`{helper.partition(':')[2]}`" for helper in spec.helpers)
+        offered = ", ".join(f"`{helper.rpartition(':')[2]}`" for helper in spec.helpers + spec.libraries)
         hint = (
             "The exercise is to write this yourself, so the library's version earns no points. Use plain Python or"
             " NumPy"

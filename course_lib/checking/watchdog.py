@@ -25,7 +25,7 @@ from course_lib.checking.kinds import answer
 from course_lib.checking.locating.own_code import endless_loop, notebook_shell
 from course_lib.checking.plain import Json
 from course_lib.checking.reach import is_own
-from course_lib.checking.spec import Spec
+from course_lib.checking.spec import Spec, Unfinished
 from course_lib.checking.verdict import Verdict, judge, stopped
 
 _TICK_SECONDS = 0.05
@@ -144,7 +144,7 @@ def _few_displays() -> Iterator[None]:
         publisher.publish = publish
 
 
-class _Overran(Exception):
+class _Overran(Unfinished):
     """An answer had to be stopped. The arguments are the cause, and the line if it is known."""
 
 

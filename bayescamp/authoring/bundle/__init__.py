@@ -32,10 +32,11 @@ def make_bundle(lessons: list[Lesson]) -> bytes:
     """The same bytes for the same built lessons."""
     content = {}
     for lesson in lessons:
-        for name in (Path(lesson.handout.name), *lesson.companions):
-            content[f"notebooks/{lesson.name}/{name.as_posix()}"] = (lesson.handout.parent / name).read_bytes()
+        for path in lesson.handed_out():
+            content[f"notebooks/{path.relative_to(lesson.course.handouts).as_posix()}"] = path.read_bytes()
     checks = {lesson.name: content[f"notebooks/{lesson.name}/{FILE_NAME}"] for lesson in lessons if lesson.exercises}
-    wheel_name, wheel = library_wheel(checks)
+    practice = {path.name: path.read_bytes() for lesson in lessons for path in lesson.practice}
+    wheel_name, wheel = library_wheel(checks, practice)
     instructions = resources.files(__name__).joinpath("instructions.md").read_text(encoding="utf-8")
     content |= {
         "README.md": instructions.format(wheel=wheel_name, first=lessons[0].name).encode(),

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,23 +14,29 @@ from course_lib.checking.cards import verdict_card
 from course_lib.checking.kinds import answer
 from course_lib.checking.locating.own_code import notebook_shell
 from course_lib.checking.notebook import NOTEBOOK_FOLDER, display_card
+from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import judge
+from course_lib.checking.watchdog import judge_in_time
 
 
 def award(name: str) -> None:
     """Judge the exercise `name` on the course's hidden cases, and show its points as the result of the cell."""
-    course, lesson, points = _locate(name)
+    course, lesson, built = _locate(name)
     exercises = load_exercises(course, lesson)
     if name not in exercises:
         raise CourseError(f"{course.tests(lesson).name} no longer declares `{name}`. Run `bayescamp build`.")
-    verdict = judge(exercises[name].compile(course.seed), partial(answer, sys._getframe(1).f_globals))
+    spec, namespace = exercises[name].compile(course.seed), sys._getframe(1).f_globals
+    if spec.builds_on:  # An earlier answer that never ends must not take this one's points with it.
+        verdict = judge_in_time(replace(spec, seconds=built.seconds), namespace)
+    else:
+        verdict = judge(spec, partial(answer, namespace))
     if os.environ.get("NBGRADER_EXECUTION") == "autograde":
         display_card(verdict_card(verdict, with_groups=True))
-    _show_score(verdict.score(points))
+    _show_score(verdict.score(built.points))
 
 
-def _locate(name: str) -> tuple[Course, str, float]:
-    """The course, the exercise's lesson, and its points at the last build, which are those that the gradebook has."""
+def _locate(name: str) -> tuple[Course, str, Spec]:
+    """The course, the exercise's lesson, and its check at the last build, whose points the gradebook has."""
     try:
         course = Course.find(NOTEBOOK_FOLDER)
     except CourseError:
@@ -37,7 +44,7 @@ def _locate(name: str) -> tuple[Course, str, float]:
     for lesson in sorted(course.lessons, key=lambda lesson: lesson != NOTEBOOK_FOLDER.name):
         path = course.solutions / lesson / check_file.FILE_NAME
         if path.is_file() and name in (built := check_file.read(path)[1]):
-            return course, lesson, built[name].points
+            return course, lesson, built[name]
     raise CourseError(f"No lesson of {course.root} has an exercise `{name}`. Run `bayescamp build`.")
 
 

@@ -1,25 +1,32 @@
 """An exercise as its author declares it. docs/authoring.md shows it at work."""
 
-import ast
+import contextlib
 import inspect
-import textwrap
+import re
 import traceback
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from random import Random
-from types import ModuleType
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
+from bayescamp.authoring.declarations.student_code import NotStudentCode, StudentCode
 from bayescamp.errors import CourseError
 from course_lib.checking.plain import Json
 from course_lib.checking.spec import EXAMPLES, Mistake, Spec
 
 Function = Callable[..., Any]
-Draw = Callable[[Random], dict[str, Any]]
+Draw = Callable[[Random], Any]
 Namespace = dict[str, object]
+
+
+class Form(NamedTuple):
+    """A question in Markdown and the code that answers it, both of which `build` writes into the notebook."""
+
+    question: str
+    solution: str
 
 
 @dataclass(eq=False)
@@ -27,36 +34,71 @@ class Exercise(ABC):
     """One graded exercise. Each kind is a subclass in `kinds/`, with a decorator that makes it."""
 
     is_a_form: ClassVar[bool] = False  # whether students get the answer's variables to fill in, rather than a stub
+    may_be_ungraded: ClassVar[bool] = False  # whether it makes sense with no points
 
     reference: Function
     points: float
-    examples: list[dict[str, Any]] = field(default_factory=list, init=False)
+    examples: list[Any] = field(default_factory=list, init=False)
     groups: dict[str, Draw] = field(default_factory=dict, init=False)
     mistakes: list[Function] = field(default_factory=list, init=False)
     right_answers: list[Function] = field(default_factory=list, init=False)
+    folder: Path = field(default_factory=Path, init=False)  # the lesson's, where declared code finds its data files
+    draw: str = field(default="", init=False)  # what gives this course's own numbers, if the exercise has any
 
     @abstractmethod
+    def _compile(self, seed: str | None) -> Spec: ...
+
+    @abstractmethod
+    def _problems(self, solution: Namespace, seed: str) -> list[str]: ...
+
     def compile(self, seed: str | None = None) -> Spec:
         """The exercise as data: its visible check, or with a `seed` its hidden test."""
+        with contextlib.chdir(self.folder):
+            return self._compile(seed)
 
-    @abstractmethod
     def problems(self, solution: Namespace, seed: str) -> list[str]:
         """Why the exercise would not mark fairly. `solution` holds the names that the solved notebook defines."""
+        with contextlib.chdir(self.folder):
+            return self._problems(solution, seed)
+
+    def advice(self) -> list[str]:
+        """What would make the exercise better, though it marks fairly without. The stock course needs none."""
+        return []
+
+    def draw_numbers(self, draw: str) -> None:
+        """Settle the exercise's numbers, if it has any, and set `draw` to the text that gives the same ones again."""
+        return None
+
+    def form(self) -> Form | None:
+        return None
+
+    def first_solution(self) -> str | None:
+        """An answer cell for a notebook that has none yet. From then on, it is the author's to edit."""
+        return None
+
+    def starter(self) -> str:
+        """The code that students get in their answer cell, where that is not the solution with holes in it."""
+        return ""
+
+    def practice(self) -> Json | None:
+        """A topic and its problems, for `course_lib.practice`."""
+        return None
 
     def answer_cell(self, function: Function) -> str:
-        """One of the declared mistakes or right answers, as a student's answer cell would hold it.
+        """One of the declared mistakes or right answers, as a student's answer cell would hold it."""
+        return self.student_code(function).as_answer()
 
-        Unless a kind does otherwise, this is the function under the exercise's name, after whatever it uses from its
-        module, so that the cell runs by itself.
-        """
-        parts: dict[str, str] = {}
-        definition = _definition(self, function, self.name, parts)
-        imports = [part for part in parts.values() if not part.startswith("def ")]
-        helpers = [part for part in parts.values() if part.startswith("def ")]
-        return "\n\n\n".join(filter(None, ["\n".join(imports), *helpers, definition]))
+    def student_code(self, function: Function, given: Collection[str] = ()) -> StudentCode:
+        try:
+            return StudentCode(function, self.name, given)
+        except NotStudentCode as reason:
+            raise self.error(str(reason)) from None
 
     def __post_init__(self) -> None:
-        if isinstance(self.points, bool) or not isinstance(self.points, int | float) or not self.points > 0:
+        if not inspect.isfunction(self.reference) and not inspect.isclass(self.reference):
+            raise CourseError("An exercise's decorator must stand directly above a `def` or a `class`.")
+        is_number = isinstance(self.points, int | float) and not isinstance(self.points, bool)
+        if not is_number or not (self.points > 0 or (self.points == 0 and self.may_be_ungraded)):
             raise self.error(f"its points must be a number above 0, not {self.points!r}")
 
     @property
@@ -96,7 +138,7 @@ class Exercise(ABC):
 
     def mistake(self, function: Function) -> Function:
         """Add a wrong answer that students write. Its name names the mistake, and its docstring is the hint."""
-        if not inspect.getdoc(function):
+        if not function.__doc__:
             raise self.error(f"the mistake `{function.__name__}` needs a docstring, which is the student's hint")
         self.mistakes.append(function)
         return function
@@ -108,44 +150,23 @@ class Exercise(ABC):
 
 
 def mistake_name(mistake: Function) -> str:
-    return mistake.__name__.strip("_").replace("_", " ")
+    """`not_divided` and the class `NotDivided` are both "not divided"."""
+    name = mistake.__name__
+    if inspect.isclass(mistake):
+        name = re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    return name.strip("_").replace("_", " ")
+
+
+def declared(name: str, hint: str, answer: object) -> Function:
+    """A mistake that was not written as a function, made into one that returns its answer."""
+
+    def mistake() -> object:
+        return answer
+
+    mistake.__name__, mistake.__doc__ = name, hint
+    return mistake
 
 
 def as_data(mistake: Function, results: list[Json]) -> Mistake:
     """A declared mistake as a spec holds it: its name, its docstring as the hint, and what it gives on each case."""
     return Mistake(mistake_name(mistake), " ".join((inspect.getdoc(mistake) or "").split()), results)
-
-
-def _definition(exercise: Exercise, function: Function, name: str, parts: dict[str, str]) -> str:
-    """The function's source under `name`. `parts` gains a statement for each name that it takes from its module."""
-    node = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
-    if not isinstance(node, ast.FunctionDef):
-        raise exercise.error("its mistakes and right answers, and their helpers, must be written with `def`")
-    node.name, node.decorator_list = name, []
-    if ast.get_docstring(node) and len(node.body) > 1:
-        del node.body[0]
-    names = [part for part in ast.walk(node) if isinstance(part, ast.Name | ast.arg)]
-    local = {part.arg if isinstance(part, ast.arg) else part.id for part in names if not _is_read(part)}
-    for used in dict.fromkeys(part.id for part in names if isinstance(part, ast.Name)):
-        if used in function.__globals__ and used not in local and used not in parts:
-            parts[used] = ""  # Reserve the name first, since a helper may call itself.
-            parts[used] = _provide(exercise, used, function.__globals__[used], parts)
-    return ast.unparse(node)
-
-
-def _is_read(node: ast.Name | ast.arg) -> bool:
-    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
-
-
-def _provide(exercise: Exercise, name: str, value: Any, parts: dict[str, str]) -> str:
-    """The statement that gives `name` its value."""
-    if isinstance(value, Exercise):
-        raise exercise.error(f"a mistake or right answer uses the exercise `{name}`. Write it as a student would")
-    if isinstance(value, ModuleType):
-        return f"import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
-    module = getattr(value, "__module__", None) or ""
-    if inspect.isfunction(value) and module.startswith("autograde_tests"):
-        return _definition(exercise, value, name, parts)
-    if callable(value) and module:
-        return f"from {module} import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
-    return f"{name} = {value!r}"

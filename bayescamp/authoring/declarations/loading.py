@@ -1,5 +1,6 @@
 """Load a lesson's declarations by path, so that an instructor's edits count and no installed copy shadows them."""
 
+import contextlib
 import importlib
 import linecache
 import sys
@@ -7,6 +8,7 @@ import traceback
 import uuid
 from types import ModuleType
 
+from bayescamp.authoring.declarations import draws
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
@@ -17,21 +19,27 @@ def load_exercises(course: Course, lesson: str) -> dict[str, Exercise]:
     path = course.tests(lesson)
     if not path.is_file():
         return {}
+    folder, recorded = (course.solutions / lesson).absolute(), draws.read(course)
     # A package of a name never used before lets the modules share helpers through `from ._shared import …`.
     package = ModuleType(f"autograde_tests_{uuid.uuid4().hex}")
-    package.__path__ = [str(path.parent)]
+    package.__path__ = [str(path.parent.absolute())]
     sys.modules[package.__name__] = package
     importlib.invalidate_caches()
     linecache.checkcache()
     # Cached bytecode would hide an edit that keeps a file's size and falls within the same second.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     try:
-        module = importlib.import_module(f"{package.__name__}.{lesson}")
+        with contextlib.chdir(folder):  # where a declaration finds the lesson's data files
+            module = importlib.import_module(f"{package.__name__}.{lesson}")
+            exercises = {value.name: value for value in vars(module).values() if isinstance(value, Exercise)}
+            for exercise in exercises.values():
+                exercise.folder = folder
+                exercise.draw_numbers(recorded.get(exercise.name, recorded.get(draws.ANY, "")))
     except Exception as error:
         raise CourseError(describe_failure(error, course)) from error
     finally:
         sys.dont_write_bytecode = writes_bytecode
-    return {value.name: value for value in vars(module).values() if isinstance(value, Exercise)}
+    return exercises
 
 
 def describe_failure(error: Exception, course: Course) -> str:

@@ -16,18 +16,20 @@ FEWEST_MISTAKES = 3
 FEWEST_RIGHT_ANSWERS = 2
 
 
-def enough_declared(exercise: Exercise) -> Iterator[str]:
-    if (mistakes := len(exercise.mistakes)) < FEWEST_MISTAKES:
-        yield f"it needs {FEWEST_MISTAKES} or more mistakes, and has {mistakes}"
-    if (right := len(exercise.right_answers)) < FEWEST_RIGHT_ANSWERS:
-        yield f"it needs {FEWEST_RIGHT_ANSWERS} or more right answers (@{exercise.name}.right), and has {right}"
+def more_to_declare(exercise: Exercise) -> list[str]:
+    """Advice rather than problems: without these, an exercise still marks fairly."""
+    wanted = {
+        "mistakes, which give students their hints": (FEWEST_MISTAKES, exercise.mistakes),
+        "other right answers, which show that the cases are fair": (FEWEST_RIGHT_ANSWERS, exercise.right_answers),
+    }
+    return [f"{fewest} or more {what}" for what, (fewest, found) in wanted.items() if len(found) < fewest]
 
 
 def right_answers_pass(exercise: Exercise, solution: Namespace, specs: list[Spec]) -> Iterator[str]:
     answers = [("the notebook's solution", solution)]
     answers += [(f"the right answer `{right.__name__}`", _run(exercise, right)) for right in exercise.right_answers]
     for who, namespace in answers:
-        verdicts = (_verdict(spec, namespace) for spec in specs)
+        verdicts = (verdict_on(spec, namespace) for spec in specs)
         if failure := next((verdict for verdict in verdicts if verdict.status != "passed"), None):
             yield f"{who} fails:\n{verdict_card(failure).text.removesuffix('.')}"
 
@@ -38,7 +40,7 @@ def mistakes_are_named(exercise: Exercise, specs: list[Spec]) -> Iterator[str]:
         if names.count(mistake_name(mistake)) > 1:
             yield f"two mistakes are called `{mistake.__name__}`"
         namespace = _run(exercise, mistake)
-        if trouble := next(filter(None, (_misjudged(mistake, _verdict(spec, namespace)) for spec in specs)), None):
+        if trouble := next(filter(None, (_misjudged(mistake, verdict_on(spec, namespace)) for spec in specs)), None):
             yield f"the mistake `{mistake.__name__}` {trouble}"
 
 
@@ -52,15 +54,19 @@ def _misjudged(mistake: Function, verdict: Verdict) -> str | None:
     return f"raises {raised}" if raised.startswith("NameError") else None
 
 
-def _verdict(spec: Spec, namespace: Namespace) -> Verdict:
+def verdict_on(spec: Spec, namespace: Namespace) -> Verdict:
     """Requests and replies pass as text, as they do between two processes."""
     return judge(spec, lambda request: json.loads(json.dumps(answer(namespace, json.loads(json.dumps(request))))))
 
 
 def _run(exercise: Exercise, function: Function) -> Namespace:
+    return run_cell(exercise, function, exercise.answer_cell(function))
+
+
+def run_cell(exercise: Exercise, function: Function, cell: str) -> Namespace:
     namespace: Namespace = {"__name__": "__main__"}
     try:
-        exec(exercise.answer_cell(function), namespace)
+        exec(cell, namespace)
     except (NameError, SyntaxError, ImportError) as error:
         raise exercise.error(
             f"`{function.__name__}` does not run by itself, as a student's cell must: {error}"

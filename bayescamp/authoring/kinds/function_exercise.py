@@ -1,18 +1,26 @@
 """`@exercise`: a function to write. Compiling draws its cases, and records what the reference and the mistakes give."""
 
+import inspect
 import itertools
 import json
+import re
+import traceback
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
+from typing import Any, ClassVar, Unpack
 
 from bayescamp.authoring.declarations import proof
 from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
+from bayescamp.authoring.declarations.student_code import StudentCode
+from bayescamp.authoring.kinds.function_terms import Terms, TermsGiven
+from bayescamp.errors import CourseError
+from course_lib.checking.calling import raised
 from course_lib.checking.compare import Tolerance, is_number, number_pairs
 from course_lib.checking.kinds.function_spec import FunctionSpec
-from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument, helper_name
+from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument
 from course_lib.checking.spec import EXAMPLES, Case, HiddenCase, Mistake, Spec
 from course_lib.checking.trial import flaw_of
 
@@ -20,73 +28,162 @@ VISIBLE_CASES = 3
 HIDDEN_CASES = 7
 PROOF_SEEDS = 20
 _MOST_DRAWS = 100
-_PROPERTIES = "course_lib.checking.properties."
+_SORTS = re.compile(r"\.(sort_values|sort_index|nlargest|nsmallest)\(")
 
 
-def exercise(
-    *,
-    points: float,
-    helpers: Sequence[Function] = (),
-    accept: Function | None = None,
-    relative: float = 1e-7,
-    absolute: float | None = None,
-) -> Callable[[Function], Exercise]:
-    """Declare a function for the student to write. The decorated function has its name and gives the expected value.
+def exercise(*, points: float, **terms: Unpack[TermsGiven]) -> Callable[[Function], "FunctionExercise"]:
+    """Declare a function or a class for the student to write. What is decorated has its name, and is the reference.
 
-    `helpers` are the functions of course_lib that an answer may call. `accept` is a property from
-    `course_lib.checking.properties`, where many answers are right. Numbers must agree to within `relative` or
-    `absolute`; unless given, `absolute` is 1e-12 if results can be negative (sums may cancel) and otherwise 0.
+    docs/authoring.md lists the `terms`.
     """
-    return lambda reference: FunctionExercise(reference, points, helpers, accept, relative, absolute)
+
+    def declare(reference: Function) -> FunctionExercise:
+        from bayescamp.authoring.kinds.class_exercise import ClassExercise  # It imports this module.
+
+        return (ClassExercise if inspect.isclass(reference) else FunctionExercise)(reference, points, terms)
+
+    return declare
 
 
 @dataclass(eq=False)
 class FunctionExercise(Exercise):
-    helpers: Sequence[Function]
-    accept: Function | None
-    relative: float
-    absolute: float | None
+    spec_class: ClassVar[type[FunctionSpec]] = FunctionSpec
 
-    def compile(self, seed: str | None = None) -> Spec:
-        spec = self._without_mistakes(seed)
-        known = [as_data(wrong, _results(spec, wrong)) for wrong in self.mistakes]
-        return replace(spec, mistakes=known + list(_swapped_arguments(self, spec)))
+    given: TermsGiven
 
-    def problems(self, solution: Namespace, seed: str) -> list[str]:
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.terms = Terms(self, self.given)
+
+    def __call__(self, *arguments: Any, **named: Any) -> Any:
+        """So that the reference of a later exercise can build on this one."""
+        return self.reference(*arguments, **named)
+
+    def _compile(self, seed: str | None) -> FunctionSpec:
+        spec = self.without_mistakes(seed)
+        known = [as_data(wrong, self.results(spec, wrong)) for wrong in self.mistakes]
+        return replace(spec, mistakes=spec.mistakes + known + list(_swapped_arguments(self, spec)))
+
+    def _problems(self, solution: Namespace, seed: str) -> list[str]:
         visible, hidden = self.compile(), self.compile(seed)
-        on_other_seeds = [self._without_mistakes(f"proof {number}") for number in range(PROOF_SEEDS)]
+        on_other_seeds = [self.without_mistakes(f"proof {number}") for number in range(PROOF_SEEDS)]
         return [
-            *proof.enough_declared(self),
             *proof.right_answers_pass(self, solution, [hidden, *on_other_seeds]),
             *proof.mistakes_are_named(self, [visible, hidden]),
             *_table_earns_nothing(visible, hidden),
+            *_helpers_can_stand_in(self, seed),
         ]
+
+    def advice(self) -> list[str]:
+        advice = ["an example to check by hand"] * (not self.examples) + proof.more_to_declare(self)
+        if "ordered" not in self.given and self.compile().tables and _SORTS.search(inspect.getsource(self.reference)):
+            advice.insert(0, "`ordered=True`: the reference sorts a table, but rows in any order now pass")
+        return advice
+
+    def first_solution(self) -> str | None:
+        return self.student_code(self.reference).as_solution()
+
+    def student_code(self, function: Function, given: object = ()) -> StudentCode:
+        return super().student_code(function, [earlier.name for earlier in self.terms.builds_on])
+
+    def arguments_of(self, group: str, drawn: Any) -> list[Any]:
+        """The arguments of a case, in order, from what its example or group gave."""
+        signature = inspect.signature(self.reference)
+        try:
+            bound = signature.bind(**drawn)
+        except TypeError:
+            wanted = ", ".join(f"{name}=…" for name in self.parameters)
+            raise self.error(f'a case of "{group}" must give every argument by name: dict({wanted})') from None
+        bound.apply_defaults()
+        if len(bound.args) != len(signature.parameters) or bound.kwargs:
+            raise self.error("its parameters must be plain ones, with no `*` or `**`")
+        return list(bound.args)
+
+    def outcome(self, function: Function, arguments: list[Json]) -> Json:
+        """What the reference, or a mistake, returns for a case."""
+        return encode_answer(function(*map(decode_argument, arguments)), self.terms.tables)
+
+    def case(self, group: str, drawn: Any) -> Case:
+        try:
+            arguments = [encode_argument(argument) for argument in self.arguments_of(group, drawn)]
+        except TypeError as error:
+            raise self.error(f'an argument in "{group}" cannot be passed to a student: {error}') from None
+        try:
+            expected = self.outcome(self.reference, arguments)
+        except self.terms.raises as error:
+            name = next(kind.__name__ for kind in self.terms.raises if isinstance(error, kind))
+            return Case(group, arguments, {"$raises": name})
+        except Exception as error:
+            advice = f" If it should, declare raises={type(error).__name__}." * ("raise " in _last_line(error))
+            raise CourseError(str(self.raised(f'on a case of "{group}" its reference', error)) + advice) from error
+        if expected is None or '"$opaque"' in json.dumps(expected):
+            raise self.error(
+                "its reference must return plain data: numbers, text, lists, dicts, sets, arrays or tables"
+            )
+        return Case(group, arguments, _stable(expected))
 
     @cached_property
     def _visible_cases(self) -> list[Case]:
-        if not self.examples or not self.groups:
-            raise self.error("it needs at least one example and one group of cases")
-        cases = [_case(self, EXAMPLES, arguments) for arguments in self.examples]
+        if not self.groups:
+            raise self.error(f'it needs a group of cases, as in @{self.name}.cases("typical")')
+        cases = [self.case(EXAMPLES, arguments) for arguments in self.examples]
         for group in self.groups:
             cases += itertools.islice(_draws(self, group, "visible"), VISIBLE_CASES)
+        if all(case.raises for case in cases if case.group != EXAMPLES):
+            raise self.error("every case expects an exception. Add a group of cases that have a result")
         return cases
 
-    def _without_mistakes(self, seed: str | None) -> Spec:
-        """The hidden test includes the visible cases, so a mistake that the check catches loses points on any seed."""
-        cases = list(self._visible_cases)
-        tolerance = Tolerance(self.relative, _absolute_tolerance(self, cases))
-        for group in self.groups if seed is not None else ():
-            cases += _hidden_cases(self, group, f"hidden {seed}")
-        return FunctionSpec(
+    @cached_property
+    def _visible(self) -> FunctionSpec:
+        cases = self._visible_cases
+        has_tables = any(
+            f'"{tag}"' in json.dumps([[case.arguments, case.expected] for case in cases])
+            for tag in ("$table", "$frame")
+        )
+        return self.spec_class(
             self.name,
             float(self.points),
             cases,
             mistakes=[],
             parameters=self.parameters,
-            helpers=_helpers(self, cases),
-            accept=_property_name(self),
-            tolerance=tolerance,
+            helpers=self.terms.helpers(cases),
+            accept=self.terms.accept,
+            tolerance=Tolerance(self.terms.relative, _absolute_tolerance(self, cases)),
+            may_change=self.terms.may_change,
+            libraries=self.terms.libraries,
+            raises=[kind.__name__ for kind in self.terms.raises],
+            tables=self.terms.tables if has_tables else "",
         )
+
+    def without_mistakes(self, seed: str | None) -> FunctionSpec:
+        """The hidden test includes the visible cases, so a mistake that the check catches loses points on any seed."""
+        return replace(self.alone(seed), builds_on=self.earlier(seed))
+
+    def earlier(self, seed: str | None) -> list[Json]:
+        pairs = self.terms.builds_on.items()
+        return [{"exercise": one.alone(seed).to_json(), "helper": helper} for one, helper in pairs]
+
+    def alone(self, seed: str | None) -> FunctionSpec:
+        groups = self.groups if seed is not None else ()
+        hidden = [case for group in groups for case in _hidden_cases(self, group, f"hidden {seed}")]
+        return replace(self._visible, cases=self._visible.cases + hidden)
+
+    def results(self, spec: Spec, function: Function) -> list[Json]:
+        """What a wrong answer gives on each case, or None where it happens to be right."""
+        results = []
+        with warnings.catch_warnings(action="ignore"):
+            for case in spec.cases:
+                try:
+                    result = shown = {"value": _stable(self.outcome(function, case.arguments))}
+                except Exception as error:
+                    result, shown = raised(error), {"error": type(error).__name__}
+                results.append(shown if flaw_of(spec, case, result) else None)
+        return results
+
+
+def _last_line(error: Exception) -> str:
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    return last.line or "" if "autograde_tests" in last.filename else ""
 
 
 def _draws(exercise: FunctionExercise, group: str, seed: str) -> Iterator[Case]:
@@ -95,7 +192,7 @@ def _draws(exercise: FunctionExercise, group: str, seed: str) -> Iterator[Case]:
             arguments = exercise.groups[group](Random(f"{seed}/{exercise.name}/{group}/{number}"))
         except Exception as error:
             raise exercise.raised(f'drawing a case of "{group}"', error) from error
-        yield _case(exercise, group, arguments)
+        yield exercise.case(group, arguments)
 
 
 def _hidden_cases(exercise: FunctionExercise, group: str, seed: str) -> list[Case]:
@@ -105,26 +202,9 @@ def _hidden_cases(exercise: FunctionExercise, group: str, seed: str) -> list[Cas
         differs = bool(cases) and case.expected != cases[0].expected
         if len(cases) < HIDDEN_CASES or differs:
             cases.append(HiddenCase(case.group, case.arguments, case.expected))
-        if len(cases) >= HIDDEN_CASES and any(other.expected != cases[0].expected for other in cases):
+        if len(cases) >= HIDDEN_CASES and any(other.raises or other.expected != cases[0].expected for other in cases):
             return cases
     raise exercise.error(f'every case of "{group}" expects the same value, so a constant would pass. Mix in others')
-
-
-def _case(exercise: FunctionExercise, group: str, named: object) -> Case:
-    if not isinstance(named, dict) or set(named) != set(exercise.parameters):
-        wanted = ", ".join(f"{name}=…" for name in exercise.parameters)
-        raise exercise.error(f'a case of "{group}" must give every argument by name: dict({wanted})')
-    try:
-        arguments = [encode_argument(named[name]) for name in exercise.parameters]
-    except TypeError as error:
-        raise exercise.error(f'an argument in "{group}" cannot be passed to a student: {error}') from None
-    try:
-        expected = encode_answer(exercise.reference(*map(decode_argument, arguments)))
-    except Exception as error:
-        raise exercise.raised(f'on a case of "{group}" its reference', error) from error
-    if expected is None or '"$opaque"' in json.dumps(expected):
-        raise exercise.error("its reference must return plain data: numbers, strings, lists, dicts, sets or arrays")
-    return Case(group, arguments, _stable(expected))
 
 
 def _stable(data: Json) -> Json:
@@ -141,48 +221,15 @@ def _stable(data: Json) -> Json:
 
 
 def _absolute_tolerance(exercise: FunctionExercise, cases: list[Case]) -> float:
-    if exercise.absolute is not None:
-        return exercise.absolute
+    if exercise.terms.absolute is not None:
+        return exercise.terms.absolute
     signed = any(number < 0 for case in cases for number, _ in number_pairs(case.value, case.value) or [])
     return 1e-12 if signed else 0.0
 
 
-def _helpers(exercise: FunctionExercise, cases: list[Case]) -> list[str]:
-    passed = [
-        value["$helper"] for case in cases for value in case.arguments if type(value) is dict and "$helper" in value
-    ]
-    try:
-        return sorted({*map(helper_name, exercise.helpers), *passed})
-    except TypeError as error:
-        raise exercise.error(f"a helper cannot be offered: {error}") from None
-
-
-def _property_name(exercise: FunctionExercise) -> str | None:
-    if exercise.accept is None:
-        return None
-    module = getattr(exercise.accept, "__module__", "")
-    if not module.startswith(_PROPERTIES):
-        raise exercise.error("`accept` must come from course_lib.checking.properties, where the visible check finds it")
-    return f"{module.removeprefix(_PROPERTIES)}.{exercise.accept.__name__}"
-
-
-def _results(spec: Spec, function: Function) -> list[Json]:
-    """What a wrong answer gives on each case, or None where it happens to be right."""
-    results = []
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        for case in spec.cases:
-            try:
-                result = {"value": _stable(encode_answer(function(*map(decode_argument, case.arguments))))}
-            except Exception as error:
-                result = {"error": type(error).__name__}
-            results.append(result if flaw_of(spec, case, result) else None)
-    return results
-
-
 def _swapped_arguments(exercise: FunctionExercise, spec: Spec) -> Iterator[Mistake]:
     """The mistake that every exercise allows: two arguments of the same type in each other's place."""
-    first = [decode_argument(argument) for argument in spec.cases[0].arguments]
+    first = [decode_argument(argument) for _, argument in zip(spec.parameters, spec.cases[0].arguments)]
     for i, j in itertools.combinations(range(len(first)), 2):
         if type(first[i]) is not type(first[j]) and not (is_number(first[i]) and is_number(first[j])):
             continue
@@ -192,7 +239,7 @@ def _swapped_arguments(exercise: FunctionExercise, spec: Spec) -> Iterator[Mista
             order[i], order[j] = order[j], order[i]
             return exercise.reference(*order)
 
-        results = _results(spec, swapped)
+        results = exercise.results(spec, swapped)
         if any(results) and not any(result and "error" in result for result in results):
             one, other = spec.parameters[i], spec.parameters[j]
             hint = (
@@ -206,5 +253,17 @@ def _table_earns_nothing(visible: Spec, hidden: Spec) -> Iterator[str]:
     """The hidden cases of each group must go beyond those that students can read."""
     known = [case.arguments for case in visible.cases]
     for group in hidden.groups:
-        if all(case.arguments in known for case in hidden.cases if case.group == group):
+        cases = [case for case in hidden.cases if case.group == group and not case.raises]
+        if cases and all(case.arguments in known for case in cases):
             yield f'the group "{group}" has only cases that students can see. Draw from more possibilities'
+
+
+def _helpers_can_stand_in(exercise: FunctionExercise, seed: str) -> Iterator[str]:
+    for earlier, helper in exercise.terms.builds_on.items():
+        function, spec = decode_argument({"$helper": helper}), earlier.alone(seed)
+        theirs, ours = (list(inspect.signature(one).parameters) for one in (function, earlier.reference))
+        said = f"`{function.__name__}` cannot stand in for `{earlier.name}`"
+        if theirs[: len(ours)] != ours:
+            yield f"{said}: it takes ({', '.join(theirs)}), and that exercise takes ({', '.join(ours)})"
+        elif any(earlier.results(spec, function)):
+            yield f"{said}: it does not pass that exercise's cases"

@@ -34,7 +34,7 @@ class OpenExercise(Exercise):
     terms: Challenge
     levels: list[float]
 
-    def compile(self, seed: str | None = None) -> Spec:
+    def _compile(self, seed: str | None) -> Spec:
         if not self.levels or not 0 < self.levels[0] <= self.levels[-1] < self.terms.ceiling:
             raise self.error(f"its levels must be accuracies between 0 and its ceiling, {self.terms.ceiling}")
         mistakes = [as_data(mistake, []) for mistake in self.mistakes]
@@ -44,11 +44,10 @@ class OpenExercise(Exercise):
         terms = replace(self.terms, draw=None if seed is None else Random(f"{seed}/{self.name}").getrandbits(48))
         return OpenSpec(self.name, float(self.points), cases, mistakes, self.parameters, challenge=terms)
 
-    def problems(self, solution: Namespace, seed: str) -> list[str]:
+    def _problems(self, solution: Namespace, seed: str) -> list[str]:
         # One seed is enough: each run takes seconds, and the test texts differ little from seed to seed.
         specs = [self.compile(seed)]
-        return [
-            *proof.enough_declared(self),
-            *proof.right_answers_pass(self, solution, specs),
-            *proof.mistakes_are_named(self, specs),
-        ]
+        return [*proof.right_answers_pass(self, solution, specs), *proof.mistakes_are_named(self, specs)]
+
+    def advice(self) -> list[str]:
+        return proof.more_to_declare(self)

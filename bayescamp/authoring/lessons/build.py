@@ -1,7 +1,8 @@
 """`bayescamp build`: every file that follows from a lesson's solution and declarations."""
 
 import json
-from contextlib import suppress
+from collections import defaultdict
+from contextlib import chdir, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 
 from bayescamp import files
+from bayescamp.authoring.declarations import draws
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.authoring.lessons import build_record, run_solutions
@@ -18,6 +20,7 @@ from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_se
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import awarded, notebook_text, read_notebook
+from course_lib._practice import pools
 from course_lib.cells.roles import role, tagged
 from course_lib.checking import check_file
 from course_lib.checking.compare import Tolerance, difference
@@ -34,12 +37,13 @@ class Lesson:
     name: str
     solution: NotebookNode
     exercises: list[Exercise]
+    declared: list[Exercise]  # these, and any that are only for practice
     may_reuse: bool = False  # the `versions` that were made last time, if nothing has changed. `build` never does
 
     @classmethod
     def read(cls, course: Course, name: str, may_reuse: bool = False) -> "Lesson":
-        solution = read_notebook(course.solution(name))
-        return cls(course, name, solution, mark_up(solution, name, load_exercises(course, name)), may_reuse)
+        solution, declared = read_notebook(course.solution(name)), load_exercises(course, name)
+        return cls(course, name, solution, mark_up(solution, name, declared), list(declared.values()), may_reuse)
 
     @property
     def path(self) -> Path:
@@ -79,6 +83,17 @@ class Lesson:
             kept[Path(check_file.FILE_NAME)] = checks.encode()
         return kept
 
+    @cached_property
+    def practice(self) -> dict[Path, bytes]:
+        """The file of practice problems, by its path. There is none if the library has the same problems."""
+        with chdir(self.path.parent):
+            topics = [topic for exercise in self.declared if (topic := exercise.practice())]
+        installed, content = pools.INSTALLED / pools.file_name(self.name), pools.dumps(topics)
+        if topics and installed.is_relative_to(self.course.library):
+            return {installed: content}
+        is_known = _is_current(installed, content) or not (topics or installed.is_file())
+        return {} if is_known else {self.handout.with_name(installed.name): content}
+
     def faults(self) -> list[str]:
         """What is wrong with the notebook as a handout, though work on it could still be graded."""
         found = list(misplaced_secrets(self.solution))
@@ -86,9 +101,12 @@ class Lesson:
             found += stale_names(self.solution, self.name, self.exercises)
         return [f"{self.name}: {fault}" for fault in found[:_MOST_NAMED]]
 
-    def prove(self) -> None:
+    def refuse_faults(self) -> None:
         if faults := self.faults():
             raise CourseError("\n".join(faults))
+
+    def prove(self) -> None:
+        self.refuse_faults()
         solved = run_solutions.solved_names(self.solution, self.path) if self.exercises else {}
         problems = [
             str(exercise.error(problem))
@@ -98,7 +116,7 @@ class Lesson:
         if problems:
             raise CourseError("\n".join([f"{self.name} would not mark fairly.", *problems]))
 
-    def _wanted(self) -> dict[Path, bytes]:
+    def _wanted(self, with_practice: bool) -> dict[Path, bytes]:
         """Every file that a build writes, with its content."""
         wanted = {
             self.path: notebook_text(self.solution).encode(),
@@ -106,22 +124,29 @@ class Lesson:
         }
         if self.exercises:
             wanted[self.path.with_name(check_file.FILE_NAME)] = self.companions[Path(check_file.FILE_NAME)]
+        if (drawn := draws.with_those_of(self.course, self.exercises)) != draws.read(self.course):
+            wanted[self.course.draws_file] = draws.dumps(drawn)
+        wanted |= self.practice if with_practice else {}
         return wanted | {self.handout.parent / name: content for name, content in self.companions.items()}
 
-    def _handed_out(self) -> list[Path]:
-        return [self.handout, *(self.handout.parent / name for name in self.companions)]
+    def handed_out(self, with_practice: bool = True) -> list[Path]:
+        """The lesson's files in `notebooks/`."""
+        folder = self.handout.parent
+        practice = [path for path in self.practice if path.parent == folder] if with_practice else []
+        return [self.handout, *(folder / name for name in self.companions), *practice]
 
-    def outdated(self) -> dict[Path, bytes]:
+    def outdated(self, with_practice: bool = True) -> dict[Path, bytes]:
         """The files that are not as they should be, with their right content."""
-        return {path: content for path, content in self._wanted().items() if not _is_current(path, content)}
+        wanted = self._wanted(with_practice)
+        return {path: content for path, content in wanted.items() if not _is_current(path, content)}
 
-    def write(self) -> list[Path]:
+    def write(self, with_practice: bool = True) -> list[Path]:
         """Bring the outdated files up to date, and return them. This proves nothing and deletes nothing."""
-        outdated = self.outdated()
+        outdated = self.outdated(with_practice)
         self._refuse_to_overwrite(outdated)
         for path, content in outdated.items():
             files.write(path, content)
-        build_record.remember(self.course, self._handed_out())
+        build_record.remember(self.course, self.handed_out(with_practice))
         return list(outdated)
 
     def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:
@@ -145,7 +170,7 @@ class Lesson:
 
     def _strays(self) -> list[Path]:
         """The files beside the handout that are no part of the lesson."""
-        folder, wanted = self.handout.parent, set(self._handed_out())
+        folder, wanted = self.handout.parent, set(self.handed_out())
         return [path for path in files.visible_files(folder) if path not in wanted] if folder.is_dir() else []
 
     def leftovers(self) -> list[Path]:
@@ -178,12 +203,22 @@ class Lesson:
         ]
         return notes[:_MOST_NAMED] + [f"And {len(notes) - _MOST_NAMED} more."] * (len(notes) > _MOST_NAMED)
 
+    def advice(self) -> list[str]:
+        """A sentence for each thing that some exercises lack, and can do without."""
+        lacking = defaultdict(list)
+        for exercise in self.exercises:
+            for thing in exercise.advice():
+                lacking[thing].append(f"`{exercise.name}`")
+        return [f"Advice: give {', '.join(names)} {thing}." for thing, names in lacking.items()]
+
 
 def _is_current(path: Path, content: bytes) -> bool:
     """Whether the file has this content. In generated JSON, line ends and last digits may vary between machines."""
     if not path.is_file():
         return False
     found = path.read_bytes()
+    if path.name.endswith(pools.SUFFIX):
+        return pools.is_same(found, content)
     if found == content or (path.suffix != ".ipynb" and path.name != check_file.FILE_NAME):
         return found == content
     try:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.authoring.declarations.exercise import Exercise
+from bayescamp.authoring.lessons.generated_cells import complete
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import awarded
@@ -14,10 +15,12 @@ from course_lib.cells.statements import bound_names
 
 # Marks an answer cell that students get as a form to fill in. Stored notebooks fix its spelling.
 FORM_TAG = "pencil"
+STARTER = "starter"  # the key of an answer cell's metadata that holds the code which students get in its place
 
 
 def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise]) -> list[Exercise]:
     """Update the notebook in place, and return the exercises in the order in which it asks them."""
+    complete(notebook, exercises)
     asked: dict[str, Exercise] = {}
     for position, test in enumerate(notebook.cells):
         if (name := awarded(test)) is None:
@@ -44,10 +47,13 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         tags = [tag for tag in answer.metadata.pop("tags", []) if tag != FORM_TAG] + [FORM_TAG] * exercise.is_a_form
         if tags:
             answer.metadata["tags"] = tags
-    if unasked := [name for name in exercises if name not in asked]:
+        answer.metadata.pop(STARTER, None)
+        if starter := exercise.starter():
+            answer.metadata[STARTER] = starter
+    if unasked := [name for name, exercise in exercises.items() if name not in asked and exercise.points]:
         raise CourseError(
-            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add its"
-            " two cells, or delete the declaration."
+            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add a"
+            f' code cell with check("{unasked[0]}"), or delete the declaration.'
         )
     _refuse_shadowing(notebook, lesson, set(asked))
     return list(asked.values())

@@ -20,7 +20,7 @@ from nbgrader.preprocessors import (
 from traitlets import default
 from traitlets.utils.importstring import import_item
 
-from bayescamp.authoring.lessons.exercise_cells import FORM_TAG
+from bayescamp.authoring.lessons.exercise_cells import FORM_TAG, STARTER
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.authoring.lessons.kept_versions import Versions
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, mentions, misplaced_secrets, secret_files
@@ -52,6 +52,8 @@ class ClearAnswers(ClearSolutions):
     def preprocess_cell(self, cell: NotebookNode, resources: Any, cell_index: int) -> tuple[NotebookNode, Any]:
         if tagged(cell, FORM_TAG):
             cell.source = self._form(cell.source)
+        elif role(cell, "solution") and STARTER in cell.metadata:
+            cell.source = cell.metadata[STARTER]
         else:
             super().preprocess_cell(cell, resources, cell_index)
         if role(cell, "solution"):

@@ -15,6 +15,7 @@ from bayescamp.grading.limits import OUT_OF_MEMORY, Limits, Trouble
 from bayescamp.grading.student.launch import Started, family_of
 from bayescamp.grading.student.stopwatch import TICK_SECONDS, Stopwatch
 from course_lib.checking.plain import Json
+from course_lib.checking.spec import Unfinished
 
 _LARGEST_REPLY = 30_000_000
 _MOST_PROCESSES = 50
@@ -23,7 +24,7 @@ _GRACE_SECONDS = 1
 _SLOWEST_MACHINE = 50  # times slower than an idle one; beyond that, the submission waits for the next run
 
 
-class Stopped(Exception):
+class Stopped(Unfinished):
     """The student's code did not finish. The message completes "Your code …"."""
 
 

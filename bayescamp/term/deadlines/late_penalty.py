@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from bayescamp.gradebook.grades import GradedWork, LessonGrades
 from bayescamp.gradebook.tables import Extension, LatePolicy
@@ -41,6 +41,10 @@ class Deadline:
         if self.due is None:
             return None
         return max(self.due, self.extended.get(student, self.due + (by_nbgrader or timedelta())))
+
+    def has_passed(self, student: str, by_nbgrader: timedelta | None) -> bool:
+        due = self.due_for(student, by_nbgrader)
+        return due is not None and due + self.grace < datetime.now(UTC).replace(tzinfo=None)
 
     @classmethod
     def of(cls, grades: LessonGrades) -> "Deadline":

@@ -77,7 +77,7 @@ class ReleaseCurrentFeedback(default.ExchangeReleaseFeedback):
                     ours.append(student)
                 elif standing.items and course.feedback_page(student, lesson).parent.is_dir():
                     stock.append(student)
-            summaries = ledger.write_feedback(ours)
+            summaries = ledger.write_feedback(ours, is_returned=True)
             with db.transaction():
                 ledger.copy_lateness_to_nbgrader(summaries)
         for student in stock:  # Work that only stock nbgrader has graded keeps nbgrader's kind of page.

@@ -49,7 +49,8 @@ def _pages(db: Gradebook, lesson: str, returned: Returned) -> Iterator[tuple[str
         raise CourseError(f"Not graded as it now stands: the work of {some(stale)}. Run `bayescamp grade {lesson}`.")
     attempts = {attempt.student: attempt for attempt in db.rows(FiledAttempt, lesson=lesson, counts=True)}
     for standing in (one for one in ledger.standings() if one.items):
-        student, page = standing.summary.student, write_feedback(course, ledger.outline, standing).read_bytes()
+        student = standing.summary.student
+        page = write_feedback(course, ledger.outline, standing, is_returned=True).read_bytes()
         system, name = (attempts[student].system, attempts[student].feedback) if student in attempts else ("", "")
         if system == canvas.NAME:
             name, page = _for_canvas(name, page, handed_in.get(student))

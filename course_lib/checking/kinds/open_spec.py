@@ -105,8 +105,8 @@ class OpenSpec(Spec):
             summary += f" That clears {sum(groups.values())} of {len(groups)} levels; the next is {100 * goal:g}%."
         return Verdict(self.name, "failed", groups, summary, mistake="short of the top level").explained_by(diagnosis)
 
-    @staticmethod
-    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+    @classmethod
+    def reply(cls, namespace: Mapping[str, object], request: Json) -> Json:
         """The system may call any library, but it is timed and must learn from its arguments alone."""
         name, (arguments,) = request["name"], request["calls"]
 

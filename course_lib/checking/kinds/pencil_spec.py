@@ -6,6 +6,7 @@ The check file holds only digests, so opening it does not show the answers (gues
 import hashlib
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from course_lib.checking.compare import is_number
 from course_lib.checking.plain import Json, Plain, as_typed, decode_answer, encode_answer
@@ -15,19 +16,23 @@ from course_lib.checking.verdict import Diagnosis, Verdict, behaviour_of, unwrit
 FIGURES = 3
 
 
+@dataclass(frozen=True)
 class PencilSpec(Spec):
-    """Each case is one variable to fill in, and a group of its own."""
+    """Each case is one variable to fill in, and a group of its own. Only a hidden test has the `working`."""
 
     kind = "pencil"
     is_named_in_file = False
     is_callable = False
+
+    working: list[str] = field(default_factory=list)
 
     @property
     def answer_names(self) -> list[str]:
         return self.groups
 
     def to_json(self) -> Json:
-        return super().to_json() | {"pencil": True}
+        entry = super().to_json() | {"pencil": True}
+        return {key: value for key, value in entry.items() if key != "working" or value}
 
     @classmethod
     def is_stored_as(cls, entry: Json) -> bool:
@@ -46,18 +51,18 @@ class PencilSpec(Spec):
         if not wrong:
             blank = ", ".join(f"`{name}`" for name in self.groups if name not in values)
             summary = f"Right so far. Still to fill in: {blank}."
-            return Verdict(self.name, "failed", groups, summary, mistake="left blank")
+            return Verdict(self.name, "failed", groups, summary, mistake="left blank", key=self.working)
         first = wrong[0].group
         summary = f"{sum(groups.values())} of {len(groups)} values are right. Start with `{first}`."
         evidence, behaviour = (
             {"You wrote": f"{first} = {as_typed(values[first])}"},
             behaviour_of([first, values[first]]),
         )
-        verdict = Verdict(self.name, "failed", groups, summary, evidence, behaviour=behaviour)
+        verdict = Verdict(self.name, "failed", groups, summary, evidence, behaviour=behaviour, key=self.working)
         return verdict.explained_by(_hint_for(self, wrong, values))
 
-    @staticmethod
-    def reply(namespace: Mapping[str, object], request: Json) -> Json:
+    @classmethod
+    def reply(cls, namespace: Mapping[str, object], request: Json) -> Json:
         written = [name for name in request["variables"] if namespace.get(name, ...) is not ...]
         return {"variables": {name: encode_answer(namespace[name]) for name in written}}
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from types import CodeType
 from typing import Any, Literal, NamedTuple
 
+from course_lib.checking.calling import altered_arguments, raised
 from course_lib.checking.compare import difference, kind_of
 from course_lib.checking.locating.guards import Runaway
 from course_lib.checking.locating.own_code import Source
 from course_lib.checking.locating.sandbox import OutOfReach, Sandbox
-from course_lib.checking.plain import Json, Plain, decode_answer, decode_argument, encode_answer, encode_argument
+from course_lib.checking.plain import Json, Plain, decode_answer, decode_argument, encode_answer
 from course_lib.checking.spec import Spec
 from course_lib.checking.trial import flaw_of, same_result
 
@@ -64,17 +65,18 @@ class Runs:
             except (Exception, SystemExit, Runaway) as error:
                 frames = traceback.walk_tb(error.__traceback__)
                 places = [(source, line) for frame, line in frames if (source := self.sandbox.source_of(frame.f_code))]
-                result = {"error": type(error).__name__}
-                outcome = Outcome("ran away" if isinstance(error, Runaway) else "raised", result, *places[-1:])
+                outcome = Outcome("ran away" if isinstance(error, Runaway) else "raised", raised(error), *places[-1:])
+                if not flaw_of(self.spec, self.spec.cases[case], outcome.result):
+                    outcome = Outcome("passed", outcome.result)
             yield outcome
 
     def _judged(self, index: int, value: object, arguments: list[Any]) -> Outcome:
-        case, result = self.spec.cases[index], {"value": encode_answer(self.sandbox.guards.weighed(value))}
+        case = self.spec.cases[index]
+        result = {"value": encode_answer(self.sandbox.guards.weighed(value), self.spec.tables)}
         if flaw_of(self.spec, case, result):
             return Outcome("wrong", result)
-        return Outcome(
-            "passed" if list(map(encode_argument, arguments)) == case.arguments else "changed an argument", result
-        )
+        is_changed = altered_arguments(arguments, case.arguments, self.spec.may_change)
+        return Outcome("changed an argument" if is_changed else "passed", result)
 
     def first_failure(self, code: list[CodeType]) -> tuple[int, Outcome] | None:
         """The case that fails goes to the front, since it is likely to fail the next edit too."""
@@ -95,8 +97,10 @@ class Runs:
         """From 0 where every case crashes to 1 where every case passes."""
         total = 0.0
         for case, outcome in zip(self.spec.cases, outcomes):
-            if "value" in outcome.result:
-                total += 1 if outcome.passed else self._likeness(case.value, decode_answer(outcome.result["value"])) / 2
+            if outcome.passed:
+                total += 1
+            elif "value" in outcome.result:
+                total += self._likeness(case.value, decode_answer(outcome.result["value"])) / 2
         return total / len(outcomes)
 
     def _likeness(self, expected: Plain, received: Plain) -> float:

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from types import FrameType
 from typing import Any, NamedTuple
 
+from course_lib.checking.calling import altered_arguments
 from course_lib.checking.locating.guards import Runaway
 from course_lib.checking.locating.own_code import Source
 from course_lib.checking.locating.runs import Runs
-from course_lib.checking.plain import as_typed, encode_answer, encode_argument
+from course_lib.checking.plain import as_typed, encode_answer
 from course_lib.checking.verdict import PlayedLine
 
 _TURNS_SHOWN = 4  # of a loop, before steps are left out
@@ -36,6 +37,7 @@ class Player:
 
     def __init__(self, runs: Runs, case: int) -> None:
         self.sandbox, self.encoded = runs.sandbox, runs.spec.cases[case].arguments
+        self._may_change = runs.spec.may_change
         self.played: list[_Ran] = []
         self.changes_an_argument: list[tuple[Source, int]] = []  # the line that does, after any that renamed it
         self._renaming: list[tuple[Source, int]] = []
@@ -105,9 +107,8 @@ class Player:
         effects[:0] = [
             f"{name} = {_cut(text)}" for name, text in now.items() if text != before.get(name) or name in given
         ]
-        with contextlib.suppress(TypeError):
-            if not self.changes_an_argument and list(map(encode_argument, self._arguments)) != self.encoded:
-                self.changes_an_argument = [*self._renaming, (source, statement.lineno)]
+        if not self.changes_an_argument and altered_arguments(self._arguments, self.encoded, self._may_change):
+            self.changes_an_argument = [*self._renaming, (source, statement.lineno)]
         values = [frame.f_locals.get(name) for name in given if isinstance(statement, ast.Assign)]
         if any(value is one and hasattr(one, "copy") for value in values for one in self._arguments):
             self._renaming = [(source, statement.lineno)]

@@ -1,0 +1,58 @@
+"""The cells that `build` writes into a solution for its author: a hidden test, a first answer cell, and a question."""
+
+import re
+
+from nbformat import NotebookNode, v4
+
+from bayescamp.authoring.declarations.exercise import Exercise
+from bayescamp.authoring.declarations.student_code import BEGIN, END
+from bayescamp.notebook_files import awarded
+from course_lib.cells.roles import role, tagged
+
+QUESTION_TAG = "from-declaration"  # marks a question that is written anew by each build
+
+_ONLY_A_CHECK = re.compile(r"""\s*check\(["'](\w+)["']\)\s*""")
+_TEST = """check("{0}")
+### BEGIN HIDDEN TESTS
+from bayescamp import award
+
+award("{0}")
+### END HIDDEN TESTS"""
+_SOLUTION = re.compile(r"(?<=BEGIN SOLUTION\n)(?s:.*?)(?=^.*END SOLUTION)", re.MULTILINE)
+
+
+def complete(notebook: NotebookNode, exercises: dict[str, Exercise]) -> None:
+    """Update the notebook in place. A cell with nothing but `check("name")` is enough to place an exercise."""
+    untested = exercises.keys() - set(map(awarded, notebook.cells))
+    cells: list[NotebookNode] = []
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and (found := _ONLY_A_CHECK.fullmatch(cell.source)) and found[1] in untested:
+            untested.remove(found[1])
+            cell.source = _TEST.format(found[1])
+        if exercise := exercises.get(awarded(cell) or ""):
+            _add_answer(cells, exercise)
+        if not tagged(cell, QUESTION_TAG):
+            cells.append(cell)
+    if notebook.nbformat_minor < 5:  # Cells have had ids since.
+        for cell in cells:
+            cell.pop("id", None)
+    notebook.cells = cells
+
+
+def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
+    """`above` are the cells before the exercise's test."""
+    code = [cell for cell in above if cell.cell_type == "code"]
+    form = exercise.form()
+    if code and "BEGIN SOLUTION" in code[-1].source and not role(code[-1], "grade"):
+        answer = code[-1]
+    elif source := f"{BEGIN}\n{END}" if form else exercise.first_solution():
+        above.append(answer := v4.new_code_cell(source, id=_cell_id(exercise, "answer")))
+    if form:
+        answer.source = _SOLUTION.sub(lambda _: f"{form.solution}\n", answer.source, count=1)
+        metadata = {"editable": False, "tags": [QUESTION_TAG]}
+        question = v4.new_markdown_cell(form.question, id=_cell_id(exercise, "question"), metadata=metadata)
+        above.insert(next(at for at, cell in enumerate(above) if cell is answer), question)
+
+
+def _cell_id(exercise: Exercise, part: str) -> str:
+    return f"{exercise.name.encode('punycode').decode().rstrip('-')[-50:]}-{part}"

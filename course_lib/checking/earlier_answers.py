@@ -1,0 +1,56 @@
+"""An answer may call earlier ones. Where one of those fails, the library's stands in, so a slip costs points once."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import cast
+
+from course_lib.checking.plain import decode_argument
+from course_lib.checking.spec import Spec, StandIn, Unfinished
+from course_lib.checking.verdict import Verdict, judge
+
+Replacements = dict[str, str]  # from an earlier answer's name to the `module:name` of the library's function
+
+
+def helpers(spec: Spec) -> Replacements:
+    return {earlier["exercise"]["name"]: earlier["helper"] for earlier in spec.builds_on}
+
+
+def judged(spec: Spec, ask: StandIn, examine: Callable[[StandIn, Replacements], Verdict]) -> Verdict:
+    """`spec.builds_on` also has what the earlier answers build on in turn, from the first."""
+    from course_lib.checking.kinds import spec_of  # The kinds import this module.
+
+    replacements, has_hung = Replacements(), False
+    for earlier in spec.builds_on:
+        try:
+            verdict = judge(spec_of(earlier["exercise"]), lambda request: ask(request | {"replacements": replacements}))
+            if verdict.status == "passed":
+                continue
+        except Unfinished:
+            has_hung = True
+        replacements[earlier["exercise"]["name"]] = earlier["helper"]
+    verdict = examine(ask, replacements)
+    if not verdict.replaced:
+        return verdict
+    if verdict.status != "passed" and not has_hung:
+        # An answer that makes up for the earlier slip is right as it stands.
+        with contextlib.suppress(Unfinished):
+            if (own := examine(ask, {})).status == "passed":
+                return own
+    names = " and ".join(f"`{name}`" for name in verdict.replaced)
+    note = f"The library stood in for your {names}, so that a slip there costs you nothing here."
+    return replace(verdict, summary=f"{note} {verdict.summary}")
+
+
+@contextlib.contextmanager
+def replacing(namespace: Mapping[str, object], replacements: Replacements) -> Iterator[None]:
+    """Beside the student's code: the library's functions go by the earlier answers' names, for a while."""
+    names = cast(dict[str, object], namespace)
+    own = {name: names[name] for name in replacements if name in names}
+    names.update({name: decode_argument({"$helper": helper}) for name, helper in replacements.items()})
+    try:
+        yield
+    finally:
+        for name in replacements:
+            names.pop(name, None)
+        names.update(own)

@@ -10,13 +10,16 @@ import json
 import pickle
 import re
 import sys
+import tempfile
 from collections import Counter
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.authoring.new_lesson import start_lesson
 from bayescamp.authoring.samples import filled_in, solved_cells
 from bayescamp.course import Course
 from bayescamp.grading.executors import local_pool
@@ -24,6 +27,7 @@ from bayescamp.grading.job import grade_submission
 from bayescamp.grading.plan import Plan, Result, Submission
 from bayescamp.grading.planning import make_plan
 from bayescamp.notebook_files import read_notebook
+from bayescamp.term.new_course import create_course
 from benchmarks.classes import varied_class
 from course_lib.cells.roles import grade_id, role
 from course_lib.checking.verdict import Verdict
@@ -149,15 +153,16 @@ class Finding(NamedTuple):
 
 
 @cache
-def _prepared(name: str) -> tuple[Lesson, Plan, bytes]:
-    lesson = Lesson.read(Course.stock(), name)
+def _prepared(folder: Path) -> tuple[Lesson, Plan, bytes]:
+    """A lesson is given by its folder in `solutions/`."""
+    lesson = Lesson.read(Course.find(folder), folder.name)
     plan = make_plan(lesson, all_cells=False)
     return lesson, plan, pickle.dumps(plan)
 
 
-def notebooks(name: str, seed: int) -> tuple[Cells, Cells, str]:
+def notebooks(folder: Path, seed: int) -> tuple[Cells, Cells, str]:
     """The cells of a notebook before and after one to four accidents, and what those were."""
-    (lesson, plan, _), rng = _prepared(name), Random(seed)
+    (lesson, plan, _), rng = _prepared(folder), Random(seed)
     blanks = {grade_id(cell) or "": text for cell, text in zip(plan.master, plan.handout) if role(cell, "solution")}
     if seed % 2:
         notebook = next(varied_class(lesson, 1, seed))
@@ -165,24 +170,24 @@ def notebooks(name: str, seed: int) -> tuple[Cells, Cells, str]:
             if role(cell, "solution") and cell.cell_type == "markdown" and seed % 4 == 1:
                 cell.source = blanks[cell.metadata.nbgrader.grade_id]
     else:
-        notebook = filled_in(read_notebook(lesson.course.handout(name)), solved_cells(lesson))
+        notebook = filled_in(read_notebook(lesson.handout), solved_cells(lesson))
     before, after = (json.loads(json.dumps(notebook.cells)) for _ in range(2))
     accidents = Accidents(after, blanks, [name for name, spec in plan.specs.items() if spec.is_callable], rng)
     kinds = rng.choices(KINDS, k=rng.randint(1, 4))
     for kind in kinds:
         kind(accidents)
-    return before, after, f"{name}: {', '.join(kind.__name__ for kind in kinds)}"
+    return before, after, f"{lesson.name}: {', '.join(kind.__name__ for kind in kinds)}"
 
 
-def _graded(name: str, cells: Cells) -> tuple[dict[str, float], Result]:
-    _, plan, packed = _prepared(name)
+def _graded(folder: Path, cells: Cells) -> tuple[dict[str, float], Result]:
+    _, plan, packed = _prepared(folder)
     result = grade_submission(packed, Submission({plan.file_name: json.dumps({"cells": cells}).encode()}))
     return {test: Verdict(**verdict).score(1) for test, verdict in result.verdicts.items()}, result
 
 
-def trial(name: str, seed: int) -> Finding:
-    before, after, story = notebooks(name, seed)
-    (due, clean), (got, result) = _graded(name, before), _graded(name, after)
+def trial(folder: Path, seed: int) -> Finding:
+    before, after, story = notebooks(folder, seed)
+    (due, clean), (got, result) = _graded(folder, before), _graded(folder, after)
     assert due and (seed % 2 or set(due.values()) == {1}), clean.reason
     lost = [test for test in due if got.get(test, 0) < due[test]]
     written = [grade_id(cell) or "" for cell in before if cell["cell_type"] == "markdown" and role(cell, "solution")]
@@ -196,10 +201,13 @@ def trial(name: str, seed: int) -> Finding:
 
 
 def main(size: int = 1000, first_seed: int = 0) -> int:
-    lessons = Course.stock().lessons[:LESSONS]
-    names = [lessons[number * len(lessons) // size] for number in range(size)]
-    with local_pool(None) as workers:
-        findings = list(workers.executor.map(trial, names, range(first_seed, first_seed + size), chunksize=10))
+    with tempfile.TemporaryDirectory() as scratch, local_pool(None) as workers:
+        stock, own = Course.stock(), create_course(Path(scratch), empty=True)
+        start_lesson(own, "01_every_kind")
+        Lesson.read(own, "01_every_kind").write()
+        lessons = [*(stock.solutions / name for name in stock.lessons[:LESSONS]), own.solutions / "01_every_kind"]
+        folders = [lessons[number * len(lessons) // size] for number in range(size)]
+        findings = list(workers.executor.map(trial, folders, range(first_seed, first_seed + size), chunksize=10))
     for one in findings:
         if one.lost or one.gained or one.held_up:
             print(f"{one.seed} {one.story}: lost {one.lost}, gained {one.gained}, held up {one.held_up}. {one.reason}")

@@ -4,8 +4,9 @@ Usage: python benchmarks/diagnosis.py [--details] [FILE …]
 
 A file has a JSON object on each line: `exercise`, `source`, `kind` ("right" or "wrong") and, if they are known, the
 `lines` at fault. Without files, those in ../shared/answers are used. Each answer is run and checked in an IPython
-shell, as in a notebook. An answer counts as named if its hint is certain and more than a symptom such as "raises
-KeyError", and as located if a line that is shown is at fault. A line is wrong if none that is shown is at fault.
+shell, beside any helpers that its exercise offers, as in a notebook. An answer counts as named if its hint is certain
+and more than a symptom such as "raises KeyError", and as located if a line that is shown is at fault. A line is wrong
+if none that is shown is at fault.
 """
 
 import copy
@@ -28,7 +29,7 @@ from traitlets.config import Config
 from bayescamp import exercise
 from bayescamp.course import Course
 from course_lib.checking import check_file
-from course_lib.checking.plain import Json
+from course_lib.checking.plain import Json, decode_argument
 from course_lib.checking.spec import Spec
 from course_lib.checking.verdict import DID_NOT_FINISH, Verdict
 from course_lib.checking.watchdog import judge_in_time, located
@@ -37,13 +38,13 @@ SHARED = Course.stock().root.parent / "shared" / "answers"
 HELPED, WRONG_LINES, REAL_HELPED, ADDED_SECONDS = 0.85, 0.07, 0.8, 3
 
 
-# The two problems of the real students' course, declared with cases and no mistakes.
-@exercise(points=1)
+# The two problems of the real students' course, declared with cases and no mistakes. It let an answer change its list.
+@exercise(points=1, may_change=True)
 def search(x: int, seq: list[int]) -> int:
     return sum(item < x for item in seq)
 
 
-@exercise(points=1)
+@exercise(points=1, may_change=True)
 def remove_extras(lst: list[int]) -> list[int]:
     return list(dict.fromkeys(lst))
 
@@ -107,10 +108,11 @@ def checked(answer: Json) -> Checked:
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     sys.modules["__main__"] = script  # IPython takes its place, and the pool needs it.
     shell.reset()
+    spec = specs()[answer["exercise"]]
+    shell.push({helper.partition(":")[2]: decode_argument({"$helper": helper}) for helper in spec.helpers})
     with capture_output():
         shell.run_cell("import math\nfrom collections import Counter\nimport numpy as np", store_history=True)
         shell.run_cell(answer["source"], store_history=True)
-    spec = specs()[answer["exercise"]]
     verdict, start = judge_in_time(spec, shell.user_ns), time.perf_counter()
     if verdict.can_be_located:
         verdict = located(spec, verdict, shell.user_ns)
@@ -129,7 +131,7 @@ def is_really_wrong(one: Checked) -> bool:
     try:
         with capture_output():
             exec(one.answer["source"], namespace)
-            return namespace[name](*given) != globals()[name].reference(*arguments) or given != arguments
+            return namespace[name](*given) != globals()[name].reference(*arguments)
     except Exception:
         return True
 

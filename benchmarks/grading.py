@@ -73,7 +73,8 @@ def measure(original: Course, *lanes: list[list[str]], watch_memory: bool = Fals
 
     def run(lane: list[list[str]]) -> None:
         for command in lane:
-            subprocess.run([sys.executable, "-m", *command], cwd=course.root, check=True, capture_output=True)
+            done = subprocess.run([sys.executable, "-m", *command], cwd=course.root, capture_output=True, text=True)
+            assert done.returncode == 0, done.stderr[-5000:]
 
     before, start, peak = os.times(), time.perf_counter(), 0
     with ThreadPoolExecutor(len(lanes)) as pool:

@@ -4,7 +4,7 @@ import sysconfig
 
 import pytest
 from hatchling.builders.wheel import WheelBuilder
-from support.courses import make_toy_course
+from support.courses import make_kinds_course, make_toy_course
 
 from bayescamp.course import Course
 from bayescamp.term.new_course import create_course
@@ -23,6 +23,17 @@ def _toy_original(tmp_path_factory):
 def toy(_toy_original, tmp_path):
     """A built course with one quick lesson, in a folder whose name has a space and an accent."""
     return Course(shutil.copytree(_toy_original.root, tmp_path / "cours d'été"))
+
+
+@pytest.fixture(scope="session")
+def kinds_original(tmp_path_factory):
+    """A built course with every kind of exercise. Tests must not change it."""
+    return make_kinds_course(tmp_path_factory.mktemp("kinds") / "course")
+
+
+@pytest.fixture
+def kinds(kinds_original, tmp_path):
+    return Course(shutil.copytree(kinds_original.root, tmp_path / "every kind"))
 
 
 @pytest.fixture(scope="module")

@@ -33,7 +33,7 @@ def problems_by_topic(notebook_folder: Path) -> dict[str, list[Json]]:
     """In the order of the lessons. A course's own file, beside this or another lesson, replaces the library's."""
     paths = [*INSTALLED.glob(f"*{SUFFIX}"), *notebook_folder.parent.glob(f"*/*{SUFFIX}")]
     paths += notebook_folder.glob(f"*{SUFFIX}")
-    found = defaultdict(list)
+    found = defaultdict[str, list[Json]](list)
     for _, path in sorted({path.name: path for path in paths}.items()):
         try:
             data = json.loads(gzip.decompress(path.read_bytes()))

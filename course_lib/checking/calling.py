@@ -100,7 +100,7 @@ class LibraryWatch:
     """
 
     def __init__(self, helpers: list[str], libraries: list[str], used: set[str]) -> None:
-        self.helpers, self.libraries, self.used = helpers, tuple(f"{name}." for name in libraries), used
+        self.helpers, self.libraries, self.used = helpers, libraries, used
         self.borrowed = ""
         self.inside: FrameType | None = None
 
@@ -114,7 +114,7 @@ class LibraryWatch:
                 self.used.add(helper)
             elif module.startswith(_LIBRARIES) and not module.startswith("course_lib.checking"):
                 self.inside = frame
-                if not f"{module}.".startswith(self.libraries):
-                    self.borrowed = self.borrowed or module.partition(".")[0]
+                if (library := module.partition(".")[0]) not in self.libraries:
+                    self.borrowed = self.borrowed or library
         elif event == "return" and frame is self.inside:
             self.inside = None

@@ -115,10 +115,10 @@ def unpacked(parts: dict[str, Any]) -> Any:
 def typed(table: Any, typed_value: Callable[[Any], str]) -> str:
     """An answer's table as pandas prints it, and an argument as the code that makes it."""
     if isinstance(table, Labelled):
-        pd, index = import_module("pandas"), list(table.index)
+        pd, rows = import_module("pandas"), list(table.index)
         if table.columns is None:
-            return pd.Series(table.rows, index, dtype=object).map(typed_value).to_string(max_rows=12)
-        return pd.DataFrame(table.rows, index, list(table.columns)).to_string(max_rows=12, max_cols=8, max_colwidth=30)
+            return pd.Series(table.rows, rows, dtype=object).map(typed_value).to_string(max_rows=12)
+        return pd.DataFrame(table.rows, rows, list(table.columns)).to_string(max_rows=12, max_cols=8, max_colwidth=30)
 
     def listed(values: Iterable[Any]) -> str:
         return typed_value(_values(values, None))

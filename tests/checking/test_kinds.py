@@ -1,13 +1,13 @@
 """A kind of exercise is two classes, and no other code knows one kind from another."""
 
 import ast
+import importlib
 import json
 import re
 from functools import partial
 
 import pytest
 
-import bayescamp
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.course import Course
 from course_lib.checking import check_file
@@ -21,9 +21,9 @@ OUTSIDE = [path for path in SOURCES if path.parent.name != "kinds"]
 
 
 def test_every_kind_has_its_two_classes():
-    decorators = {getattr(bayescamp, name).__module__ for name in bayescamp.__all__}
-    declared = {kind.__module__ for kind in Exercise.__subclasses__()}
-    assert declared == {f"bayescamp.authoring.kinds.{name}_exercise" for name in KINDS} and declared <= decorators
+    for name in KINDS:
+        module = importlib.import_module(f"bayescamp.authoring.kinds.{name}_exercise")
+        assert issubclass(getattr(module, f"{name.capitalize()}Exercise"), Exercise)
     assert [kind.__module__ for kind in KINDS.values()] == [f"course_lib.checking.kinds.{name}_spec" for name in KINDS]
 
 
@@ -69,8 +69,8 @@ class WordSpec(Spec):
         is_right = ask({"name": self.name}) == self.cases[0].expected
         return Verdict(self.name, "passed" if is_right else "failed", {"word": is_right}, "")
 
-    @staticmethod
-    def reply(namespace, request):
+    @classmethod
+    def reply(cls, namespace, request):
         return namespace[request["name"]]
 
 

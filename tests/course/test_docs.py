@@ -13,9 +13,11 @@ from openpyxl import Workbook
 from support.courses import TOY, edit, feedback, grade, invoke, solved, submit
 from typer.testing import CliRunner
 
+from bayescamp.authoring.new_lesson import start_lesson
 from bayescamp.cli import app
 from bayescamp.course import Course
 from bayescamp.notebook_files import notebook_text, read_notebook
+from bayescamp.term.new_course import create_course
 
 ROOT = Course.stock().root
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -44,11 +46,11 @@ def test_the_authoring_guide_adds_reweights_and_drops_an_exercise(toy):
         assert code == 0, printed
         return toy.handout(TOY).read_text(encoding="utf-8")
 
-    declaration, answer, test, _ = python_in("authoring.md")[:4]
+    declaration, test, more = python_in("authoring.md")[:3]
     declared, original = toy.tests(TOY).read_text(encoding="utf-8"), toy.solution(TOY).read_bytes()
-    toy.tests(TOY).write_text(declared + declaration, encoding="utf-8")
+    toy.tests(TOY).write_text(declared + declaration + more, encoding="utf-8")
     notebook = read_notebook(toy.solution(TOY))
-    notebook.cells += [v4.new_code_cell(answer), v4.new_code_cell(test)]
+    notebook.cells += [v4.new_code_cell(test)]
     toy.solution(TOY).write_text(notebook_text(notebook), encoding="utf-8")
     assert "def type_token_ratio" in built()
     submit(toy, "slip", solved(toy, type_token_ratio="def type_token_ratio(tokens):\n    return len(set(tokens))"))
@@ -122,8 +124,17 @@ def test_the_examples_of_reading_data_run(tmp_path, monkeypatch):
     assert (len(names["reviews"]), names["data"].labels) == (8530, ["ham", "spam"])
 
 
-def test_the_guides_other_declarations_compile():
+def test_the_guides_declarations_make_a_lesson_that_builds(tmp_path):
+    course, lesson = create_course(tmp_path / "course", empty=True), "01_averages"
+    start_lesson(course, lesson)
+    blocks = [block for block in python_in("authoring.md") if not block.startswith("check(")]
     names = {}
-    exec("".join(python_in("authoring.md")[3:]), names)
-    assert names["two_dice"].compile().groups == ["p_double", "outcomes"]
+    exec(blocks.pop(), names)
     assert names["my_system"].compile().groups == ["80% or more", "85% or more", "87.5% or more"]
+    course.tests(lesson).write_text("".join(blocks), encoding="utf-8")
+    notebook = read_notebook(course.solution(lesson))
+    placed = re.findall(r"^@\w+\(points.*\n\w+ (\w+)", "".join(blocks), re.MULTILINE)
+    notebook.cells[2:] = [v4.new_code_cell(f'check("{name}")') for name in placed]
+    course.solution(lesson).write_text(notebook_text(notebook), encoding="utf-8")
+    code, printed = invoke(course, "build")
+    assert code == 0 and "6 exercises" in printed, printed

@@ -19,7 +19,7 @@ each_lesson = pytest.mark.parametrize("name", COURSE.lessons)
 def test_every_exercise_is_proved_and_nothing_has_drifted(name):
     lesson = Lesson.read(COURSE, name)
     lesson.prove()
-    assert list(lesson.outdated()) == []
+    assert list(lesson.outdated()) == [] and lesson.advice() == []
 
 
 def test_the_course_as_a_whole():

@@ -4,17 +4,24 @@ import runpy
 from pathlib import Path
 
 import pytest
+from support.courses import KINDS_LESSON
 
 from bayescamp.course import Course
 
 SCRIPT = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks" / "accidents.py"))
-LESSONS = Course.stock().lessons
+LESSONS = [Course.stock().solutions / name for name in Course.stock().lessons]
 
 
 @pytest.mark.parametrize(("lesson", "seed"), [(lesson, 100 * lesson + n) for lesson in (1, 3, 5, 8) for n in range(12)])
 def test_accidents_lose_nothing_and_gain_nothing(lesson, seed):
     finding = SCRIPT["trial"](LESSONS[lesson], seed)
     assert not (finding.lost or finding.gained or finding.held_up), finding
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_every_kind_survives_them(kinds_original, seed):
+    finding = SCRIPT["trial"](kinds_original.solutions / KINDS_LESSON, seed)
+    assert not (finding.lost or finding.gained), finding
 
 
 def test_an_accident_that_removes_the_answers_is_counted(monkeypatch):

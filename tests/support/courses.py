@@ -1,5 +1,6 @@
 """Courses to test on, and ways to run commands in them."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ from bayescamp.gradebook.opening import open_gradebook
 from bayescamp.grading.executors import Workers
 from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.term.batch import Batch
+from bayescamp.term.new_course import create_course
 from bayescamp.term.scores import Ledger
 
 TOY = "01_toy"
@@ -170,3 +172,26 @@ def with_cell(notebook, source, after="setup"):
     """The notebook, with a cell of the student's own in it."""
     notebook.cells.insert(position(notebook, after) + 1, v4.new_code_cell(source))
     return notebook
+
+
+KINDS_LESSON = "02_kinds"
+_MARKS = (
+    "name,mark\nsample a,71\nsample a,40\nsample b,55\nsample b,\nsample b,93\nsample c,12\nsample c,86\nsample a,27\n"
+)
+
+
+def make_kinds_course(root):
+    """A course whose author wrote the declarations, a data file, and a notebook with little but the checks."""
+    course = create_course(root, empty=True)
+    declarations = Path(__file__).with_name("kinds_tests.py").read_text(encoding="utf-8")
+    cells = [v4.new_code_cell("from course_lib import check, needs, progress", metadata=graded("setup", locked=True))]
+    for name in re.findall(r"^@(?:exercise|repair|pencil|choice).*\n\w+ (\w+)", declarations, re.MULTILINE):
+        cells += [v4.new_markdown_cell(f"### Exercise · {name} (1 point)"), v4.new_code_cell(f'check("{name}")')]
+    folder = course.solutions / KINDS_LESSON
+    files.write(folder / f"{KINDS_LESSON}.ipynb", notebook_text(v4.new_notebook(cells=cells, metadata=KERNEL)))
+    files.write(folder / "marks.csv", _MARKS)
+    files.write(course.tests(KINDS_LESSON), declarations)
+    files.write(course.draws_file, '{"*": "fixed"}')
+    code, printed = invoke(course, "build")
+    assert code == 0, printed
+    return course

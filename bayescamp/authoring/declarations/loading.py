@@ -3,6 +3,7 @@
 import contextlib
 import importlib
 import linecache
+import re
 import sys
 import traceback
 import uuid
@@ -12,6 +13,8 @@ from bayescamp.authoring.declarations import draws
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
+
+_BARE_DECORATOR = re.compile(r"(exercise|repair|pencil|choice|challenge)\(\) (takes 0 positional|missing .*'points')")
 
 
 def load_exercises(course: Course, lesson: str) -> dict[str, Exercise]:
@@ -49,4 +52,6 @@ def describe_failure(error: Exception, course: Course) -> str:
         places.append((error.filename or "", error.lineno))
     ours = [(file, line) for file, line in places if file.startswith(str(course.declarations))]
     where = f"{ours[-1][0].removeprefix(str(course.root))[1:]}, line {ours[-1][1]}: " if ours else ""
+    if found := _BARE_DECORATOR.match(str(error)):
+        return f"{where}write the decorator with its points, as in @{found[1]}(points=2)."
     return where + (str(error) if isinstance(error, CourseError) else f"{type(error).__name__}: {error}")

@@ -39,7 +39,7 @@ class ClassExercise(FunctionExercise):
         return Recording(arguments, named)
 
     @property
-    def parameters(self) -> list[str]:  # type: ignore[override]
+    def parameters(self) -> list[str]:
         return []
 
     def example(self, *arguments: Any, **named: Any) -> None:

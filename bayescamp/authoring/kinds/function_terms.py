@@ -67,9 +67,8 @@ class Terms:
 
     def _library(self, library: Any) -> str:
         name = str(getattr(library, "__name__", library)).replace("scikit-learn", "sklearn")
-        package = name.partition(".")[0]
-        if not package.isidentifier() or not find_spec(package):
-            raise self._exercise.error(f'the library "{name}" is not installed. Name it as `import` does')
+        if not name.isidentifier() or not find_spec(name):
+            raise self._exercise.error(f'`libraries` takes whole, installed packages such as "sklearn", not "{name}"')
         return name
 
     def _earlier(self, given: Mapping[Any, Function]) -> dict["FunctionExercise", str]:

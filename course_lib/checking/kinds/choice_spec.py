@@ -35,8 +35,8 @@ class ChoiceSpec(Spec):
         value = decode_answer(reply["value"])
         picked = _letters(value)
         if not picked or not set(picked) <= options.keys() or (picked[1:] and not self.several):
-            hint = Diagnosis("not an option", f"The options are (a) to ({max(options)}). Give {form}.")
-            return no_points(self, f"`{as_typed(value, 80)}` cannot be recorded as a choice.", hint)
+            unread = Diagnosis("not an option", f"The options are (a) to ({max(options)}). Give {form}.")
+            return no_points(self, f"`{as_typed(value, 80)}` cannot be recorded as a choice.", unread)
         summary = f"You chose {listed(picked)}."
         if self.is_only_recorded:
             summary += " This check does not say whether that is right: your feedback will."

@@ -124,7 +124,7 @@ def _hint_for(spec: Spec, wrong: list[Case], values: dict[str, Plain]) -> Diagno
     if expected["kind"] == "text":
         return None if isinstance(received, str) else Diagnosis("wrong type or shape", "Give a word here, in quotes.")
     if not is_number(received):
-        hint = "Give one number, such as `0.375`, `3 / 8` or `Fraction(3, 8)`: no quotes, and a point, not a comma."
+        hint = "Give one number, such as `0.375` or `3 / 8`: no quotes, and a point, not a comma."
         return Diagnosis("wrong type or shape", hint)
     if matches(variable, received, expected["near"], FIGURES - 1):
         hint = "That is close. Round nothing on the way, and give a fraction or at least three significant figures."

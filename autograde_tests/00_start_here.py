@@ -3,7 +3,7 @@
 from collections import Counter
 from fractions import Fraction
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib.features import BagOfWords
 
 from ._cases import WORDS, shuffled, some_tokens
@@ -92,45 +92,118 @@ def length_of_the_matches(tokens, words):
     return len([token for token in tokens if token in words])
 
 
+def _some_reviews(rng):
+    """Reviews with their gold labels. The third fools the rule by negation, and two are ties, one of them at 0."""
+    plain = [
+        ("{good} {part} and a {great} {other}", "positive"),
+        ("a {good} film with a {great} {part}", "positive"),
+        ("{bad} title but a {good} {part} and a {great} {other}", "positive"),
+        ("a {good} idea but a {bad} mess", "negative"),
+        ("a {bad} film with a {dull} {part}", "negative"),
+        ("the {part} is a mess", "negative"),
+    ]
+    negated = [
+        ("not {good} at all", "negative"),
+        ("the {part} is never {good}", "negative"),
+        ("not {bad} at all", "positive"),
+        ("the {part} is never {bad}", "positive"),
+    ]
+    misleading = [
+        ("a waste of a {good} {part}", "negative"),
+        ("only the trailer is {good}", "negative"),
+        ("a lovely cure for a {bad} day", "positive"),
+        ("a joyful mess that i adored", "positive"),
+    ]
+    no_cue = rng.choice(["i want my money back", "i fell asleep twice", "the {part} goes nowhere", "far too long"])
+    balanced = rng.choice(["{good} songs in a {bad} film", "a {good} {part} lost in a mess"])
+    # With these numbers of further hits and misses, no two mistakes give the same share.
+    hits, misses = rng.choice([(3, 0), (4, 0), (5, 0), (3, 1), (4, 1), (1, 4)])
+    ties = [(no_cue, "negative"), (balanced, "negative")]
+    patterns = shuffled(rng, ties + rng.sample(plain, hits) + rng.sample(misleading, misses))
+    patterns.insert(2, rng.choice(negated))
+
+    def filled(pattern):
+        (good, great), (bad, dull) = rng.sample(["good", "great", "funny"], 2), rng.sample(["bad", "dull"], 2)
+        part, other = rng.sample(["cast", "script", "story", "plot", "finale"], 2)
+        return pattern.format(good=good, great=great, bad=bad, dull=dull, part=part, other=other)
+
+    return [(filled(pattern), gold) for pattern, gold in patterns]
+
+
 @pencil(points=1)
-def rule_by_hand():
-    return dict(third_prediction="positive", share_right=Fraction(4, 5))
+def rule_by_hand(rng=None):
+    usual = [
+        ("great cast and a funny script", "positive"),
+        ("a good idea but a dull mess", "negative"),
+        ("not funny at all", "negative"),
+        ("i want my money back", "negative"),
+        ("good songs in a bad film", "negative"),
+    ]
+    texts, gold = zip(*(_some_reviews(rng) if rng else usual))
+    cues = {"good", "great", "funny"}, {"bad", "dull", "mess"}
+    votes = [[sum(token in side for token in text.split()) for side in cues] for text in texts]
+    predicted = ["positive" if up > down else "negative" for up, down in votes]
+    hits = [number for number, (guess, label) in enumerate(zip(predicted, gold), 1) if guess == label]
+    ties = [number for number, (up, down) in enumerate(votes, 1) if up == down]
+    right, n = len(hits), len(texts)
 
+    rows = "\n        ".join(f"| {at + 1} | {texts[at]} | {gold[at]} |" for at in range(n))
+    problem = Problem(f"""
+        Take "good", "great" and "funny" as the positive cues and "bad", "dull" and "mess" as the negative ones. The
+        rule says "positive" if a review has more positive cues than negative ones, and otherwise "negative". Apply it
+        to these invented reviews.
 
-@rule_by_hand.mistake
-def read_like_a_person():
-    """You understood the third review, which the rule cannot do. It sees its six cue words and nothing else."""
-    return dict(third_prediction="negative", share_right=Fraction(5, 5))
+        | | Review | Gold label |
+        |---|:---|:---|
+        {rows}
 
+        What does the rule predict for the third? What share of the {n} reviews does it get right? Put your answers in
+        place of the dots: a label in quotes, and a fraction such as `1 / 4` (or a decimal, to three figures).
+    """)
+    problem.ask("third_prediction", predicted[2], "the rule's label for review 3, in quotes")
+    problem.ask("share_right", Fraction(right, n), f"the share of the {n} predictions that match the gold label")
 
-@rule_by_hand.mistake
-def ties_not_called_negative():
-    """Look again at the reviews where the two counts are equal, 0 and 0 included. What does the rule say for a tie?"""
-    return dict(share_right=Fraction(2, 5))
+    tally = ", ".join(f"{up} to {down}" for up, down in votes)
+    problem.step(f"Count each review's cues, positive to negative. No other word has a vote. In order: {tally}.")
+    problem.step(f"""Review 3, "{texts[2]}", stands at {votes[2][0]} to {votes[2][1]}. The rule cannot see that
+        its cue is negated, so it predicts "{predicted[2]}", which is wrong.""")
+    problem.step(f"""Reviews {ties[0]} and {ties[1]} are ties, and a tie goes to "negative". So the predictions are:
+        {", ".join(predicted)}.""")
+    problem.step(f"""They match the gold labels for reviews {", ".join(map(str, hits[:-1]))} and {hits[-1]}. That is
+        {right} of the {n}, so the share is {right}/{n}.""")
 
-
-@rule_by_hand.mistake
-def one_tie_missed():
-    """Two reviews are ties, and 0 against 0 is one of them. Check what the rule says for each."""
-    return dict(share_right=Fraction(3, 5))
-
-
-@rule_by_hand.mistake
-def ties_left_out():
-    """The rule gives an answer for a tie too, so all five reviews count."""
-    return dict(share_right=Fraction(2, 3))
-
-
-@rule_by_hand.mistake
-def share_wrong():
-    """That is the share that the rule gets wrong. Count the reviews where it agrees with the gold label."""
-    return dict(share_right=Fraction(1, 5))
-
-
-@rule_by_hand.mistake
-def count_not_share():
-    """That is a number of reviews. A share lies between 0 and 1: out of how many?"""
-    return dict(share_right=4)
+    problem.mistake(
+        "read like a person",
+        "You understood the third review, which the rule cannot do. It sees its six cue words and nothing else.",
+        third_prediction=gold[2],
+        share_right=Fraction(right + 1, n),
+    )
+    problem.mistake(
+        "ties not called negative",
+        "Look again at the reviews where the two counts are equal, 0 and 0 included. What does the rule say for a tie?",
+        share_right=Fraction(right - 2, n),
+    )
+    problem.mistake(
+        "one tie missed",
+        "Two reviews are ties, and 0 against 0 is one of them. Check what the rule says for each.",
+        share_right=Fraction(right - 1, n),
+    )
+    problem.mistake(
+        "ties left out",
+        f"The rule gives an answer for a tie too, so all {n} reviews count.",
+        share_right=Fraction(right - 2, n - 2),
+    )
+    problem.mistake(
+        "share wrong",
+        "That is the share that the rule gets wrong. Count the reviews where it agrees with the gold label.",
+        share_right=Fraction(n - right, n),
+    )
+    problem.mistake(
+        "count not share",
+        "That is a number of reviews. A share lies between 0 and 1: out of how many?",
+        share_right=right,
+    )
+    return problem
 
 
 @exercise(points=2)

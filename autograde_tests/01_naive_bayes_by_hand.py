@@ -7,14 +7,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib.checking.properties import one_of, zeros_optional
 from course_lib.features import BagOfWords
 from course_lib.language_models import UnigramModel
 from course_lib.naive_bayes import MultinomialNB
 from course_lib.text import tokenize as library_tokenize
 
-from ._cases import THREE_CLASSES, TWO_CLASSES, WORDS, a_corpus, a_distribution, some_labels, some_tokens
+from ._cases import THREE_CLASSES, TWO_CLASSES, WORDS, a_corpus, a_distribution, shuffled, some_labels, some_tokens
 
 
 # The cases are ASCII, with apostrophes only inside words: there the lesson's rule and the library's agree.
@@ -167,68 +167,102 @@ def with_list_count(tokens):
     return {word: tokens.count(word) for word in sorted(set(tokens))}
 
 
-@pencil(points=1)
-def estimates_by_hand():
-    return dict(
-        p_positive=Fraction(2, 5),
-        p_fun_given_positive=Fraction(3, 7),
-        p_fun_given_negative=Fraction(1, 8),
-        p_dull_given_negative=Fraction(3, 8),
+def some_reviews(rng):
+    """Positive and negative reviews. "Fun" is in both classes, and a review in each class repeats its word."""
+
+    def reviews(number, word, others):
+        starts = [[word, word, *rng.sample(others, rng.randint(0, 1))]]
+        starts += [rng.sample([word, *others], rng.randint(1, 3)) for _ in range(number - 1)]
+        return [" ".join([*start, rng.choice(["film", "plot", "cast"])]) for start in starts]
+
+    positives, negatives = rng.choice([(3, 2), (2, 4), (4, 2), (3, 4), (4, 3), (2, 5)])
+    no_fun = rng.choice(["no fun", "not much fun", "dull not fun", "no plot no fun"])
+    negative = [no_fun, *reviews(negatives - 1, "dull", ["slow", "flat"])]
+    return shuffled(rng, reviews(positives, "fun", ["warm", "witty"])), shuffled(rng, negative)
+
+
+@pencil(points=1, topic="priors and likelihoods")
+def estimates_by_hand(rng=None):
+    usual = ["fun fun film", "warm witty fun cast"], ["dull film", "no fun", "dull dull slow plot"]
+    reviews = dict(zip(["positive", "negative"], some_reviews(rng) if rng else usual))
+    bags = {c: Counter(" ".join(texts).split()) for c, texts in reviews.items()}
+    documents, tokens = {c: len(reviews[c]) for c in reviews}, {c: bags[c].total() for c in bags}
+    n, all_tokens = sum(documents.values()), sum(tokens.values())
+    asked = [("fun", "positive"), ("fun", "negative"), ("dull", "negative")]
+
+    def estimates(top, bottom, pairs=asked):
+        return {f"p_{w}_given_{c}": Fraction(top(w, c), bottom(w, c)) for w, c in pairs}
+
+    def count(w, c):
+        return bags[c][w]
+
+    def reviews_with(w, c):
+        return sum(w in review.split() for review in reviews[c])
+
+    rows = "\n        ".join(f"| {review} | {c} |" for c in reviews for review in reviews[c])
+    problem = Problem(rf"""
+        A naive Bayes model is trained on these {n} very short film reviews.
+
+        | Review | Label |
+        |---|---|
+        {rows}
+
+        Work out the maximum-likelihood estimates (plain shares, with nothing added to the counts) of
+        $P(\text{{positive}})$, $P(\text{{fun}} \mid \text{{positive}})$, $P(\text{{fun}} \mid \text{{negative}})$ and
+        $P(\text{{dull}} \mid \text{{negative}})$. Type each as a fraction, such as `2 / 27`.
+    """)
+    problem.ask("p_positive", Fraction(documents["positive"], n), "P(positive)")
+    problem.step(f"""A prior is a share of the reviews, however long they are. {documents["positive"]} of the {n} are
+        positive, so P(positive) = {documents["positive"]}/{n}.""")
+    sums = {c: f"{' + '.join(str(len(review.split())) for review in reviews[c])} = {tokens[c]}" for c in reviews}
+    problem.step(f"""A likelihood is a share of one class's tokens, so tip each class's reviews into a bag, repeats
+        included. The positive bag holds {sums["positive"]} tokens, and the negative bag {sums["negative"]}.""")
+    for w, c in asked:
+        problem.ask(f"p_{w}_given_{c}", Fraction(count(w, c), tokens[c]), f"P({w} | {c})")
+        problem.step(f"""The word "{w}" makes up {count(w, c)} of the {tokens[c]} {c} tokens, so
+            P({w} | {c}) = {count(w, c)}/{tokens[c]}.""")
+
+    problem.mistake(
+        "prior from tokens",
+        "A prior counts reviews, not tokens. A long review is still one review.",
+        p_positive=Fraction(tokens["positive"], all_tokens),
     )
-
-
-@estimates_by_hand.mistake
-def prior_from_tokens():
-    """A prior counts reviews, not tokens. A long review is still one review."""
-    return dict(p_positive=Fraction(7, 15))
-
-
-@estimates_by_hand.mistake
-def equal_priors():
-    """There are two classes, but they are not equally common here. Count the reviews of each."""
-    return dict(p_positive=Fraction(1, 2))
-
-
-@estimates_by_hand.mistake
-def divided_by_the_words_total():
-    """You divided by the word's count in both classes. A likelihood stays inside one class: use all of its tokens."""
-    return dict(p_fun_given_positive=Fraction(3, 4), p_fun_given_negative=Fraction(1, 4))
-
-
-@estimates_by_hand.mistake
-def divided_by_reviews():
-    """You divided by the class's number of reviews. A word's likelihood is its share of the class's tokens."""
-    return dict(p_fun_given_positive=Fraction(3, 2), p_fun_given_negative=Fraction(1, 3))
-
-
-@estimates_by_hand.mistake
-def share_of_reviews_with_the_word():
-    """That is the share of the class's reviews that contain the word. Tip them into one bag and count tokens."""
-    return dict(p_fun_given_positive=Fraction(2, 2), p_dull_given_negative=Fraction(2, 3))
-
-
-@estimates_by_hand.mistake
-def counted_once_per_review():
-    """A word that occurs twice in one review counts twice."""
-    return dict(p_fun_given_positive=Fraction(2, 7), p_dull_given_negative=Fraction(2, 8))
-
-
-@estimates_by_hand.mistake
-def divided_by_all_tokens():
-    """You divided by the tokens of all five reviews. Only those of the class after the bar count."""
-    return dict(
-        p_fun_given_positive=Fraction(3, 15),
-        p_fun_given_negative=Fraction(1, 15),
-        p_dull_given_negative=Fraction(3, 15),
+    problem.mistake(
+        "equal priors",
+        "There are two classes, but they are not equally common here. Count the reviews of each.",
+        p_positive=Fraction(1, 2),
     )
-
-
-@estimates_by_hand.mistake
-def divided_by_distinct_words():
-    """You divided by the number of different words in the class. Count its tokens, repeats included."""
-    return dict(
-        p_fun_given_positive=Fraction(3, 5), p_fun_given_negative=Fraction(1, 6), p_dull_given_negative=Fraction(3, 6)
+    problem.mistake(
+        "divided by the words total",
+        "You divided by the word's count in both classes. A likelihood stays inside one class: use all of its tokens.",
+        **estimates(count, lambda w, c: sum(bag[w] for bag in bags.values()), asked[:2]),
     )
+    problem.mistake(
+        "divided by reviews",
+        "You divided by the class's number of reviews. A word's likelihood is its share of the class's tokens.",
+        **estimates(count, lambda w, c: documents[c], asked[:2]),
+    )
+    problem.mistake(
+        "share of reviews with the word",
+        "That is the share of the class's reviews that contain the word. Tip them into one bag and count tokens.",
+        **estimates(reviews_with, lambda w, c: documents[c], asked[::2]),
+    )
+    problem.mistake(
+        "counted once per review",
+        "A word that occurs twice in one review counts twice.",
+        **estimates(reviews_with, lambda w, c: tokens[c], asked[::2]),
+    )
+    problem.mistake(
+        "divided by all tokens",
+        f"You divided by the tokens of all {n} reviews. Only those of the class after the bar count.",
+        **estimates(count, lambda w, c: all_tokens),
+    )
+    problem.mistake(
+        "divided by distinct words",
+        "You divided by the number of different words in the class. Count its tokens, repeats included.",
+        **estimates(count, lambda w, c: len(bags[c])),
+    )
+    return problem
 
 
 @exercise(points=2)
@@ -384,41 +418,80 @@ def by_adding_bags(documents, labels, c):
     return {word: count / bag.total() for word, count in bag.items()}
 
 
-@pencil(points=1)
-def scores_by_hand():
-    negative = Fraction(3, 4) * Fraction(1, 10) ** 2 * Fraction(1, 5)
-    positive = Fraction(1, 4) * Fraction(2, 5) ** 2 * Fraction(1, 10)
-    return dict(score_negative=negative, score_positive=positive, posterior_positive=positive / (negative + positive))
+@pencil(points=1, topic="scores and posteriors")
+def scores_by_hand(rng=None):
+    twice, once, review = "fun", "plot", "fun plot fun"
+    prior, p_twice, p_once = "3/4", ["1/10", "2/5"], ["1/5", "1/10"]  # the negative class comes first
+    if rng:
+        twice, once = rng.choice(["fun", "warm", "witty", "dull", "slow", "flat"]), rng.choice(["plot", "cast", "film"])
+        review = rng.choice([f"{twice} {once} {twice}", f"{twice} {twice} {once}"])
+        prior = rng.choice(["1/4", "3/4", "1/3", "2/3", "1/5", "2/5", "3/5", "4/5"])
+        shares = ["1/20", "1/10", "1/5", "1/4", "3/10", "2/5"]
+        p_twice = sorted(rng.sample(shares, 2), key=Fraction, reverse=twice in ("dull", "slow", "flat"))
+        p_once = rng.sample(shares[:4], 2)
+    class_priors = [Fraction(prior), 1 - Fraction(prior)]
+    table = dict(zip(TWO_CLASSES, zip(class_priors, map(Fraction, p_twice), map(Fraction, p_once))))
 
+    def answers(score):
+        negative, positive = (score(*table[c]) for c in TWO_CLASSES)
+        return dict(
+            score_negative=negative, score_positive=positive, posterior_positive=positive / (negative + positive)
+        )
 
-@scores_by_hand.mistake
-def prior_left_out():
-    """That uses the likelihood alone. A score begins with the prior."""
-    return dict(score_negative=Fraction(1, 500), score_positive=Fraction(2, 125), posterior_positive=Fraction(8, 9))
+    negative, positive, posterior = answers(lambda p, a, b: p * a * a * b).values()
+    rows = "\n        ".join(f"| {c} | {p} | {a} | {b} |" for c, (p, a, b) in table.items())
+    problem = Problem(rf"""
+        A naive Bayes model, trained on film reviews, has these numbers. (Its other words are not shown.)
 
+        | Class $c$ | $P(c)$ | $P(\text{{{twice}}} \mid c)$ | $P(\text{{{once}}} \mid c)$ |
+        |---|---|---|---|
+        {rows}
 
-@scores_by_hand.mistake
-def repeated_word_scored_once():
-    """The review has three tokens, so it needs three word probabilities: `fun` comes in twice."""
-    return dict(score_negative=Fraction(3, 200), score_positive=Fraction(1, 100), posterior_positive=Fraction(2, 5))
+        For the review "{review}", work out the score of each class, and then the posterior of positive. Give
+        fractions, or decimals right to three significant figures.
+    """)
+    problem.ask("score_negative", negative, "prior times likelihood")
+    problem.ask("score_positive", positive, "prior times likelihood")
+    problem.ask("posterior_positive", posterior, f"P(positive | {review})")
 
+    problem.step(
+        f'A score is the prior times one factor for each token, so "{twice}" comes in twice and "{once}" once.'
+    )
+    for c, (p, a, b) in table.items():
+        problem.step(f"Score of {c}: {p} × ({a})² × {b} = {p * a * a * b}.")
+    common = math.lcm(negative.denominator, positive.denominator)
+    parts = negative * common, positive * common
+    problem.step(f"""The review came from one class or the other, so P(d) is the sum of the scores:
+        {parts[0]}/{common} + {parts[1]}/{common} = {sum(parts)}/{common}.""")
+    problem.step(f"""A posterior is a score's share of that sum. The {common}s cancel, which leaves
+        P(positive | d) = {parts[1]}/{sum(parts)} ≈ {float(posterior):#.3g}.""")
 
-@scores_by_hand.mistake
-def repeated_word_doubled():
-    """You doubled the probability of `fun`. A word that occurs twice is two factors: multiply by it twice."""
-    return dict(score_negative=Fraction(3, 100), score_positive=Fraction(1, 50))
-
-
-@scores_by_hand.mistake
-def score_given_as_posterior():
-    """That is still the score. To make it a posterior, divide by P(d), the sum of the scores."""
-    return dict(posterior_positive=Fraction(1, 250))
-
-
-@scores_by_hand.mistake
-def divided_by_the_other_score():
-    """That compares one score with the other. A posterior is a score's share of the two together."""
-    return dict(posterior_positive=Fraction(8, 3))
+    problem.mistake(
+        "prior left out",
+        "That uses the likelihood alone. A score begins with the prior.",
+        **answers(lambda p, a, b: a * a * b),
+    )
+    problem.mistake(
+        "repeated word scored once",
+        f"The review has three tokens, so it needs three word probabilities: `{twice}` comes in twice.",
+        **answers(lambda p, a, b: p * a * b),
+    )
+    problem.mistake(
+        "repeated word doubled",
+        f"You doubled the probability of `{twice}`. A word that occurs twice is two factors: multiply by it twice.",
+        **{f"score_{c}": p * 2 * a * b for c, (p, a, b) in table.items()},
+    )
+    problem.mistake(
+        "score given as posterior",
+        "That is still the score. To make it a posterior, divide by P(d), the sum of the scores.",
+        posterior_positive=positive,
+    )
+    problem.mistake(
+        "divided by the other score",
+        "That compares one score with the other. A posterior is a score's share of the two together.",
+        posterior_positive=positive / negative,
+    )
+    return problem
 
 
 @exercise(points=3)

@@ -4,12 +4,15 @@ import math
 from collections import Counter
 from fractions import Fraction
 
-from bayescamp import exercise, pencil
-from course_lib import examples, text
+from bayescamp import Problem, exercise, pencil
+from course_lib import text
 from course_lib.features import BagOfWords
 from course_lib.language_models import InterpolatedModel, UniformModel, UnigramModel
 
 from ._cases import THREE_CLASSES, TWO_CLASSES, UNKNOWN_WORDS, WORDS, a_distribution, some_tokens
+
+ADJECTIVES = {"negative": ["dull", "slow", "flat"], "positive": ["fun", "warm", "witty"]}
+NOUNS = ["film", "plot", "cast"]
 
 
 def some_counts(rng, words):
@@ -108,62 +111,252 @@ def sorted_total_counts(counts_by_class):
     return sorted(sum(map(Counter, counts_by_class.values()), Counter()))
 
 
-@pencil(points=1)
-def add_one_by_hand():
-    tokens = {label: [] for label in examples.LABELS}
-    for sentence, label in zip(examples.TEXTS, examples.LABELS):
-        tokens[label] += text.tokenize(sentence)
-    vocabulary = BagOfWords().fit(examples.TEXTS).vocabulary_
-    sarcastic, sincere = (UnigramModel(tokens[c], 1, vocabulary) for c in ("sarcastic", "sincere"))
-    return dict(
-        p_morning_sarcastic=sarcastic.probability("morning"),
-        p_morning_sincere=sincere.probability("morning"),
-        p_the_sarcastic=sarcastic.probability("the"),
+@pencil(points=1, topic="smoothing")
+def add_one_by_hand(rng=None):
+    tokens, distinct, size, morning, the = (27, 21), (22, 19), 34, 1, (2, 2)  # the sarcastic class comes first
+    if rng:
+        tokens, morning, the = rng.sample(range(18, 46), 2), rng.randint(1, 3), (rng.randint(2, 5), rng.randint(1, 4))
+        distinct = [n - rng.randint(6, n // 3 + 1) for n in tokens]
+        size = sum(distinct) - rng.randint(4, 8)
+    totals = [n + size for n in tokens]
+    asked = [("morning", "sarcastic", 0, 0), ("morning", "sincere", morning, 1), ("the", "sarcastic", the[0], 0)]
+
+    def likelihoods(denominators, added=1):
+        return {f"p_{w}_{c}": Fraction(count + added, denominators[row]) for w, c, count, row in asked}
+
+    problem = Problem(rf"""
+        A classifier is trained on sarcastic and sincere sentences. Their shared vocabulary has {size} words.
+
+        | Class | Tokens | Distinct words | Count of "morning" | Count of "the" |
+        |---|---|---|---|---|
+        | sarcastic | {tokens[0]} | {distinct[0]} | 0 | {the[0]} |
+        | sincere | {tokens[1]} | {distinct[1]} | {morning} | {the[1]} |
+
+        Work out three add-one likelihoods: $P(\text{{morning}} \mid \text{{sarcastic}})$,
+        $P(\text{{morning}} \mid \text{{sincere}})$ and $P(\text{{the}} \mid \text{{sarcastic}})$. Type each as a
+        division, such as `6 / 10`.
+    """)
+    problem.step(f"""Each class gets one imaginary token of every word in the shared vocabulary, whether it has used
+        the word or not. So each count grows by 1, and each class's total by {size}.""")
+    problem.step(f"""The denominators are {tokens[0]} + {size} = {totals[0]} for sarcastic and {tokens[1]} + {size} =
+        {totals[1]} for sincere. A class's own number of distinct words plays no part.""")
+    for w, c, count, row in asked:
+        problem.ask(f"p_{w}_{c}", Fraction(count + 1, totals[row]), f"P({w} | {c})")
+        remark = "" if count else " The word is missing from this class, but it is no longer impossible."
+        problem.step(f"P({w} | {c}) = ({count} + 1)/{totals[row]} = {count + 1}/{totals[row]}.{remark}")
+
+    problem.mistake(
+        "added to numerator only",
+        "You added one on top but nothing underneath. The imaginary tokens belong in the class's total too.",
+        **likelihoods(tokens),
     )
-
-
-def three_probabilities(added, sarcastic_total, sincere_total):
-    return dict(
-        p_morning_sarcastic=Fraction(0 + added, sarcastic_total),
-        p_morning_sincere=Fraction(1 + added, sincere_total),
-        p_the_sarcastic=Fraction(2 + added, sarcastic_total),
+    problem.mistake(
+        "one added to denominator",
+        "The total grows by more than one: every word of the vocabulary gets an imaginary token.",
+        **likelihoods([n + 1 for n in tokens]),
     )
+    problem.mistake(
+        "own vocabulary of each class",
+        "You added the number of distinct words in the class. Both classes smooth over the same, shared vocabulary.",
+        **likelihoods([n + own for n, own in zip(tokens, distinct)]),
+    )
+    problem.mistake(
+        "tokens of both classes",
+        "You counted the tokens of both classes. The vocabulary is shared, but each class has its own token total.",
+        **likelihoods([sum(tokens) + size] * 2),
+    )
+    problem.mistake(
+        "sarcastic total for both classes",
+        "You reused the sarcastic class's denominator. The sincere class has a different number of tokens.",
+        p_morning_sincere=Fraction(morning + 1, totals[0]),
+    )
+    problem.mistake(
+        "not smoothed",
+        "These are the maximum-likelihood estimates. Give every word of the vocabulary one more count first.",
+        **likelihoods(tokens, added=0),
+    )
+    return problem
 
 
-@add_one_by_hand.mistake
-def added_to_numerator_only():
-    """You added one on top but nothing underneath. The imaginary tokens belong in the class's total too."""
-    return three_probabilities(1, 27, 21)
+@pencil(topic="smoothing")
+def add_alpha_by_hand(rng):
+    alpha, (c, other) = rng.choice([0.1, 0.2, 0.5, 2, 3, 5]), rng.sample(TWO_CLASSES, 2)
+    unseen, rival = (rng.choice(ADJECTIVES[label]) for label in (other, c))
+    words = sorted([unseen, rival, *rng.sample([*NOUNS, "music", "story"], rng.randint(2, 4))])
+    counts = {label: {w: rng.randint(1, 6) for w in words} for label in TWO_CLASSES}
+    counts[c][unseen] = counts[other][rival] = 0
+    seen = rng.choice([w for w in words if w != unseen])
+    count, tokens, size = counts[c][seen], sum(counts[c].values()), len(words)
+    total = tokens + alpha * size
+
+    def likelihoods(denominator, added=alpha):
+        return dict(p_seen=(count + added) / denominator, p_unseen=added / denominator)
+
+    rows = "\n        ".join(f"| {label} | {' | '.join(map(str, row.values()))} |" for label, row in counts.items())
+    problem = Problem(rf"""
+        Here are a model's training counts, for every word of its vocabulary.
+
+        | Class | {" | ".join(words)} |
+        |---|{"---|" * size}
+        {rows}
+
+        With add-α smoothing and $\alpha = {alpha}$, work out $P(\text{{{seen}}} \mid \text{{{c}}})$ and
+        $P(\text{{{unseen}}} \mid \text{{{c}}})$. Type each as a division, such as `5.5 / 8`.
+    """)
+    problem.ask("p_seen", (count + alpha) / total, f"P({seen} | {c})")
+    problem.ask("p_unseen", alpha / total, f"P({unseen} | {c})")
+
+    problem.step(f"Only the {c} row counts. It has {' + '.join(map(str, counts[c].values()))} = {tokens} tokens.")
+    problem.step(f"""All {size} words of the vocabulary gain α = {alpha}, "{unseen}" included. So the total grows by
+        α|V|, to {tokens} + {alpha} × {size} = {total:g}.""")
+    for w in seen, unseen:
+        n = counts[c][w]
+        problem.step(
+            f"P({w} | {c}) = ({n} + {alpha})/{total:g} = {n + alpha:g}/{total:g} ≈ {(n + alpha) / total:#.3g}."
+        )
+
+    problem.mistake(
+        "added to numerator only",
+        "You added α on top but nothing underneath. Whatever the counts gain, their total gains too.",
+        **likelihoods(tokens),
+    )
+    problem.mistake(
+        "vocabulary size not scaled",
+        "Your denominator is right only for add-one. If each word gets α, how much is added in all?",
+        **likelihoods(tokens + size),
+    )
+    problem.mistake(
+        "alpha added once",
+        "You added α to the total once, but it went to every word of the vocabulary.",
+        **likelihoods(tokens + alpha),
+    )
+    problem.mistake(
+        "own vocabulary of the class",
+        "Your denominator allows only for the words that this class has seen. A word with a count of 0 gets α too.",
+        **likelihoods(total - alpha),
+    )
+    problem.mistake(
+        "slot for an unknown word",
+        "Your denominator makes room for one word too many. This model has no extra slot for unknown words.",
+        **likelihoods(total + alpha),
+    )
+    problem.mistake(
+        "tokens of both classes",
+        "You counted the tokens of both classes. The vocabulary is shared, but each class has its own token total.",
+        **likelihoods(total + sum(counts[other].values())),
+    )
+    problem.mistake(
+        "alpha ignored", f"That is add-one. Here each count gains {alpha}.", **likelihoods(tokens + size, 1)
+    )
+    return problem
 
 
-@add_one_by_hand.mistake
-def one_added_to_denominator():
-    """The total grows by more than one: every word of the vocabulary gets an imaginary token."""
-    return three_probabilities(1, 28, 22)
+@pencil(topic="a whole decision")
+def decision_by_hand(rng):
+    documents = dict(zip(TWO_CLASSES, rng.sample([rng.choice([1, 3]), 2], 2)))
+    reviews = {
+        c: [[*some_tokens(rng, 1, 2, ADJECTIVES[c]), rng.choice(NOUNS)] for _ in range(n)] for c, n in documents.items()
+    }
+    bags = {c: Counter(sum(reviews[c], [])) for c in reviews}
+    vocabulary = sorted(set().union(*bags.values()))
+    has, lacks = rng.sample(TWO_CLASSES, 2)
+    missing = rng.choice(reviews[has])[0]
+    twice, once = rng.sample([missing, rng.choice([w for w in vocabulary if w != missing])], 2)
+    unknown = rng.choice(["sequel", "ending", "music", "story"])
+    n, size, tokens = sum(documents.values()), len(vocabulary), {c: bags[c].total() for c in bags}
+    priors = {c: Fraction(documents[c], n) for c in documents}
 
+    def add_one(w, c):
+        return Fraction(bags[c][w] + 1, tokens[c] + size)
 
-@add_one_by_hand.mistake
-def own_vocabulary_of_each_class():
-    """You added the number of distinct words in the class. Both classes smooth over the same, shared vocabulary."""
-    return three_probabilities(1, 27 + 22, 21 + 19)
+    def answers(prior=priors.get, p=add_one, words=(twice, twice, once)):
+        scores = {c: prior(c) * math.prod(p(w, c) for w in words) for c in TWO_CLASSES}
+        values = dict(p_repeated_positive=p(twice, "positive"), decision=max(scores, key=scores.get))
+        return values | {f"score_{c}": scores[c] for c in scores}
 
+    right = answers()
+    scores = {c: right[f"score_{c}"] for c in TWO_CLASSES}
+    rows = "\n        ".join(f"| {' '.join(review)} | {c} |" for c in reviews for review in reviews[c])
+    problem = Problem(f"""
+        Train naive Bayes on these {n} reviews, with add-one smoothing over one shared vocabulary.
 
-@add_one_by_hand.mistake
-def tokens_of_both_classes():
-    """You counted the tokens of both classes. The vocabulary is shared, but each class has its own token total."""
-    return three_probabilities(1, 48 + 34, 48 + 34)
+        | Review | Label |
+        |---|---|
+        {rows}
 
+        Then classify "{" ".join(mixed(rng, [twice, twice, once, unknown]))}", dropping any unknown word. Give the prior
+        of positive, the size of the vocabulary, the word that is dropped, the likelihood of "{twice}" in the positive
+        class, the score of each class (prior times likelihood), and the decision. Give fractions, or decimals right to
+        three significant figures.
+    """)
+    problem.ask("p_positive", priors["positive"], "P(positive)")
+    problem.ask("vocabulary_size", size, "|V|")
+    problem.ask("dropped_word", unknown, "the word of the test review that is not scored")
+    problem.ask("p_repeated_positive", right["p_repeated_positive"], f"P({twice} | positive)")
+    for c in scores:
+        problem.ask(f"score_{c}", scores[c], "prior times likelihood")
+    problem.decide("decision", scores, '"negative" or "positive"')
 
-@add_one_by_hand.mistake
-def sarcastic_total_for_both_classes():
-    """You reused the sarcastic class's denominator. The sincere class has a different number of tokens."""
-    return three_probabilities(1, 27 + 34, 27 + 34)
+    problem.step(f"""The priors are shares of the {n} reviews: P(negative) = {priors["negative"]} and
+        P(positive) = {priors["positive"]}.""")
+    problem.step(f"The vocabulary is every distinct training word: {', '.join(vocabulary)}. So |V| = {size}.")
+    problem.step(f"""No class has seen "{unknown}", so it is dropped. The {lacks} class lacks "{missing}", but that word
+        is in the vocabulary, so it stays and is smoothed.""")
+    for c in scores:
+        total = tokens[c] + size
+        a, b = (f"{bags[c][w] + 1}/{total}" for w in (twice, once))
+        problem.step(f"""The {c} class has {tokens[c]} tokens, so add-one divides by {tokens[c]} + {size} = {total}:
+            P({twice} | {c}) = ({bags[c][twice]} + 1)/{total} and P({once} | {c}) = ({bags[c][once]} + 1)/{total}.
+            With "{twice}" twice, its score is {priors[c]} × ({a})² × {b} = {scores[c]} ≈ {float(scores[c]):#.3g}.""")
+    problem.step(f'The higher score wins, so the decision is "{right["decision"]}".')
 
+    def mistake(name, hint, values, **others):
+        problem.mistake(name, hint, **{key: one for key, one in values.items() if one != right[key]}, **others)
 
-@add_one_by_hand.mistake
-def not_smoothed():
-    """These are the maximum-likelihood estimates. Give every word of the vocabulary one more count first."""
-    return three_probabilities(0, 27, 21)
+    by_tokens = {c: Fraction(tokens[c], sum(tokens.values())) for c in tokens}
+    mistake(
+        "prior from tokens",
+        "A prior counts reviews, not tokens. A long review is still one review.",
+        answers(prior=by_tokens.get),
+        p_positive=by_tokens["positive"],
+    )
+    mistake(
+        "prior left out", "That is the likelihood alone. A score begins with the prior.", answers(prior=lambda c: 1)
+    )
+    mistake(
+        "unknown word in the vocabulary",
+        "Your vocabulary has one word too many. It comes from the training reviews alone, not from the test review.",
+        answers(p=lambda w, c: Fraction(bags[c][w] + 1, tokens[c] + size + 1)),
+        vocabulary_size=size + 1,
+    )
+    mistake(
+        "own vocabulary of each class",
+        "You added the number of distinct words in the class. Both classes smooth over the same, shared vocabulary.",
+        answers(p=lambda w, c: Fraction(bags[c][w] + 1, tokens[c] + len(bags[c]))),
+    )
+    mistake(
+        "not smoothed",
+        "That uses the maximum-likelihood estimates. Give every word of the vocabulary one more count first.",
+        answers(p=lambda w, c: Fraction(bags[c][w], tokens[c])),
+    )
+    mistake(
+        "unknown word smoothed",
+        "You gave the unknown word a factor. It is outside the vocabulary, so it gets none.",
+        answers(words=(twice, twice, once, unknown)),
+    )
+    mistake(
+        "repeated word scored once",
+        f"A word that occurs twice is two factors: `{twice}` comes in twice.",
+        answers(words=(twice, once)),
+    )
+    skipping = {c: priors[c] * math.prod(add_one(w, c) for w in (twice, twice, once) if bags[c][w]) for c in priors}
+    mistake(
+        "known word dropped",
+        "A word that only one class lacks is still in the vocabulary. Smooth it: only unknown words are dropped.",
+        {f"score_{c}": skipping[c] for c in skipping},
+        dropped_word=missing,
+    )
+    return problem
 
 
 @exercise(points=3)

@@ -7,11 +7,11 @@ from fractions import Fraction
 import numpy as np
 from scipy.special import logsumexp, softmax
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib.features import BagOfWords
 from course_lib.naive_bayes import MultinomialNB
 
-from ._cases import THREE_CLASSES, TWO_CLASSES, UNKNOWN_WORDS, WORDS, a_corpus, a_distribution, some_tokens
+from ._cases import THREE_CLASSES, TWO_CLASSES, UNKNOWN_WORDS, WORDS, a_corpus, a_distribution, shuffled, some_tokens
 
 
 def _model(log_priors, log_likelihoods):
@@ -131,39 +131,138 @@ def by_exact_product(tokens, prior, likelihoods):
 # gap_by_hand
 
 
-@pencil(points=1)
-def gap_by_hand():
-    return dict(times_likelier=math.exp(-800 - -802), p_positive=float(softmax([-802, -800])[1]))
+def _signed(number, form="g"):
+    return format(number, form).replace("-", "−")
 
 
-@gap_by_hand.mistake
-def gap_not_exponentiated():
-    """The gap between the scores is the logarithm of the ratio. Undo the logarithm to get the ratio itself."""
-    return dict(times_likelier=2.0, p_positive=2 / 3)
+@pencil(points=1, topic="log space")
+def gap_by_hand(rng=None):
+    # Past a gap of about 3, a wrong posterior can match the right one to three figures.
+    positive, gap = (-rng.randint(750, 1500), rng.randint(2, 30) / 10) if rng else (-800, 2.0)
+    negative, ratio = positive - gap, math.exp(gap)
+    problem = Problem(f"""
+        A review has a log score of ${negative:g}$ for negative and ${positive}$ for positive, in natural logarithms,
+        and there are no other classes. How many times likelier is positive than negative? And what is the posterior
+        probability of positive? Use a calculator, and give at least three significant figures.
+    """)
+    problem.ask("times_likelier", ratio, "P(positive | d) divided by P(negative | d)")
+    problem.ask("p_positive", ratio / (ratio + 1), "P(positive | d)")
+
+    problem.step(f"""Do not undo the logarithms one at a time: `exp({positive})` underflows to 0. Dividing two numbers
+        subtracts their logarithms, so take the gap: {_signed(positive)} − ({_signed(negative)}) = {gap:g}.""")
+    problem.step(f"The gap is the logarithm of the ratio, so positive is `exp({gap:g})` ≈ {ratio:.3f} times likelier.")
+    problem.step(f"""Positive has {ratio:.3f} parts for each 1 part of negative, and its posterior is its share of all
+        the parts: {ratio:.3f}/({ratio:.3f} + 1) ≈ {ratio / (ratio + 1):.3f}.""")
+
+    problem.mistake(
+        "gap not exponentiated",
+        "The gap between the scores is the logarithm of the ratio. Undo the logarithm to get the ratio itself.",
+        times_likelier=gap,
+        p_positive=gap / (gap + 1),
+    )
+    problem.mistake(
+        "scores divided",
+        "You divided the log scores as if they were probabilities. Dividing two numbers subtracts their logarithms.",
+        times_likelier=positive / negative,
+        p_positive=positive / (positive + negative),
+    )
+    problem.mistake(
+        "powers of ten",
+        "These are natural logarithms, so they are undone by a power of e, not of 10.",
+        times_likelier=10**gap,
+        p_positive=10**gap / (10**gap + 1),
+    )
+    problem.mistake(
+        "share of the other class",
+        "That is the share of the negative class. Of two scores below zero, the one nearer to zero is the higher.",
+        p_positive=1 / (ratio + 1),
+    )
+    problem.mistake(
+        "total has one class only",
+        "The total is made of both classes' parts. If one class were 3 times likelier, it would have 3 parts out of 4.",
+        p_positive=1 - 1 / ratio,
+    )
+    return problem
 
 
-@gap_by_hand.mistake
-def scores_divided():
-    """You divided the log scores as if they were probabilities. Dividing two numbers subtracts their logarithms."""
-    return dict(times_likelier=800 / 802, p_positive=800 / 1602)
+@pencil(topic="log space")
+def log_scores_by_hand(rng):
+    words = [
+        rng.choice(kind) for kind in (["fun", "warm", "witty"], ["dull", "slow", "flat"], ["plot", "cast", "film"])
+    ]
+    shares = [0.01, 0.02, 0.04, 0.05, 0.1, 0.2]
+    columns = [sorted(rng.sample(shares, 2)), sorted(rng.sample(shares, 2), reverse=True), rng.sample(shares[2:], 2)]
+    likelihoods = {c: dict(zip(words, row)) for c, row in zip(TWO_CLASSES, zip(*columns))}
+    percent, twice = rng.choice([20, 25, 30, 40, 60, 70, 75, 80]), rng.choice(words[:2])
+    priors = dict(zip(TWO_CLASSES, [percent / 100, (100 - percent) / 100]))
+    tokens = shuffled(rng, [*words[:2], twice]) + words[2:]
+    factors = {c: [priors[c], *(likelihoods[c][w] for w in tokens)] for c in priors}
+    products = {c: math.prod(factors[c]) for c in factors}
+    loser, winner = sorted(products, key=products.get)
 
+    rows = "\n        ".join(f"| {c} | {priors[c]} | {' | '.join(map(str, likelihoods[c].values()))} |" for c in priors)
+    heads = " | ".join(rf"$P(\text{{{w}}} \mid c)$" for w in words)
+    problem = Problem(f"""
+        A naive Bayes model, trained on film reviews, has these probabilities. (Its other words are not shown.)
 
-@gap_by_hand.mistake
-def powers_of_ten():
-    """These are natural logarithms, so they are undone by a power of e, not of 10."""
-    return dict(times_likelier=100.0, p_positive=100 / 101)
+        | Class $c$ | $P(c)$ | {heads} |
+        |---|---|---|---|---|
+        {rows}
 
+        For the review "{" ".join(tokens)}", work out the log score of each class, in natural logarithms, and say which
+        class wins. Use a calculator, and give at least three significant figures.
+    """)
+    problem.step(f"""A log score is the logarithm of the prior plus that of each token's likelihood. The review has four
+        tokens, so there are five terms, and "{twice}" gives two of them.""")
+    for c in factors:
+        problem.ask(f"log_score_{c}", math.log(products[c]), f"the log score of {c}")
+        terms = " ".join(f"− {-math.log(p):.3f}" for p in factors[c]).replace("− ", "−", 1)
+        problem.step(f"""For {c}: {" + ".join(f"log {p}" for p in factors[c])} ≈ {terms}
+            ≈ {_signed(math.log(products[c]), ".2f")}.""")
+    problem.decide("decision", products, '"negative" or "positive"')
+    problem.require(products[winner] > 1.25 * products[loser], "the log scores may tie at three figures")
+    problem.step(f"""Logarithms keep the order, so the higher log score wins, which is the one nearer to zero. The
+        decision is "{winner}".""")
 
-@gap_by_hand.mistake
-def share_of_the_other_class():
-    """That is the share of the negative class. Of two scores below zero, the one nearer to zero is the higher."""
-    return dict(p_positive=1 / (1 + math.exp(2)))
+    def mistake(name, hint, score):
+        problem.mistake(name, hint, **{f"log_score_{c}": score(c, [math.log(p) for p in factors[c]]) for c in factors})
 
-
-@gap_by_hand.mistake
-def total_has_one_class_only():
-    """The total is made of both classes' parts. If one class were 3 times likelier, it would have 3 parts out of 4."""
-    return dict(p_positive=1 - math.exp(-2))
+    mistake(
+        "logs to base ten",
+        "Those are logarithms to base 10. Natural logarithms are `ln` on a calculator, and `math.log` in Python.",
+        lambda c, logs: sum(logs) / math.log(10),
+    )
+    mistake(
+        "prior left out",
+        "That is the words' evidence alone. A log score starts from the logarithm of the prior.",
+        lambda c, logs: sum(logs[1:]),
+    )
+    mistake(
+        "prior not logged",
+        "You added the prior as it is. Every factor of the product needs its logarithm, the prior too.",
+        lambda c, logs: priors[c] + sum(logs[1:]),
+    )
+    mistake(
+        "repeated word scored once",
+        f"Every token adds a term, so `{twice}` comes in twice.",
+        lambda c, logs: sum(logs) - math.log(likelihoods[c][twice]),
+    )
+    mistake(
+        "logs multiplied",
+        "You multiplied the logarithms. The logarithm of a product is the sum of the logarithms.",
+        lambda c, logs: math.prod(logs),
+    )
+    mistake(
+        "log of the sum",
+        "You added the probabilities and then took the logarithm. Take the logarithm of each first, and then add.",
+        lambda c, logs: math.log(sum(factors[c])),
+    )
+    problem.mistake(
+        "lowest score chosen",
+        "You chose the less likely class. Of two scores below zero, the one nearer to zero is the higher.",
+        decision=loser,
+    )
+    return problem
 
 
 # log_sum_exp

@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from fractions import Fraction
-from itertools import groupby
+from itertools import chain, groupby
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib.features import BagOfWords
 from course_lib.lexicons import Lexicon, LexiconFeatures, read_mpqa
 from course_lib.text import mark_negation
@@ -22,43 +22,80 @@ POLARITIES = ["positive", "negative", "neutral", "both"]
 # binary_by_hand
 
 
-@pencil(points=1)
-def binary_by_hand():
-    bag = BagOfWords(binary=True)
-    reviews = ["dull dull dull plot", "dull slow plot plot cast", "fun fun plot", "fun cast"]
-    negative = bag.fit_transform(reviews).toarray()[:2].sum(axis=0)
-    dull, total = int(negative[bag.vocabulary_["dull"]]), int(negative.sum())
-    return dict(dull_count=dull, negative_total=total, p_dull_binary=Fraction(dull + 1, total + len(negative)))
+def _some_reviews(rng):
+    """Positive and negative reviews. "Dull" is in several, it and another word are repeated, and praise is one-sided."""
+    topics = rng.sample(["plot", "cast", "script", "music", "ending"], 2)
+    praise, blame = rng.sample(["fun", "warm", "witty"], 2), rng.sample(["slow", "flat", "long"], rng.randint(1, 2))
+    positive = [[rng.choice(praise)] * n + rng.sample(topics, rng.randint(1, 2)) for n in (2, 1)]
+    with_dull = rng.randint(2, 5)
+    dulls = [rng.randint(2, 3), *rng.choices([1, 1, 2], k=with_dull - 1), *[0] * rng.randint(0, with_dull < 5)]
+    negative = [["dull"] * n + rng.sample(blame + topics, rng.randint(1, 2)) for n in shuffled(rng, dulls)]
+    wordy = rng.choice(negative)
+    wordy.append(wordy[-1])
+    return positive, negative
 
 
-@binary_by_hand.mistake
-def repeats_still_counted():
-    """Those are the ordinary counts. First cross out the repeats inside each review, and then count."""
-    return dict(dull_count=4, negative_total=9, p_dull_binary=Fraction(5, 14))
+@pencil(points=1, topic="binary counts")
+def binary_by_hand(rng=None):
+    usual = ["fun fun plot", "fun cast"], ["dull dull dull plot", "dull slow plot plot cast"]
+    positive, negative = _some_reviews(rng) if rng else ([text.split() for text in texts] for texts in usual)
+    rows = [f"| positive | {' '.join(review)} |" for review in positive]
+    rows += [f"| negative | {' '.join(review)} |" for review in negative]
+    problem = Problem(
+        "Binary multinomial naive Bayes is trained on these reviews.\n\n| Class | Review |\n|---|---|\n"
+        + "\n".join(rows)
+        + '\n\nFind the binary count of "dull" in the negative class, the total of that class\'s binary counts, and '
+        r"$P(\text{dull} \mid \text{negative})$. Use add-one smoothing, with the vocabulary of all the reviews. "
+        "You may write the probability as a division, such as `5 / 8`."
+    )
+    clipped = [list(dict.fromkeys(review)) for review in negative]
+    plain, binary = Counter(chain(*negative)), Counter(chain(*clipped))
+    vocabulary = sorted(set(chain(*positive, *negative)))
+    dull, total, size = binary["dull"], binary.total(), len(vocabulary)
+    p = Fraction(dull + 1, total + size)
+    problem.ask("dull_count", dull, 'the binary count of "dull" in the negative class')
+    problem.ask("negative_total", total, "the negative class's tokens, once repeats are crossed out")
+    problem.ask("p_dull_binary", p, "P(dull | negative), with add-one smoothing")
 
+    problem.step(f"""A word counts once in a review, so cross out the repeats inside each negative review. That leaves
+        {", ".join(f"`{' '.join(review)}`" for review in clipped)}.""")
+    problem.step(f"""Each review that says "dull" has one vote, and {dull} of them do, so `dull_count` = {dull}.""")
+    problem.step(f"""The crossed-out tokens leave the total too:
+        `negative_total` = {" + ".join(str(len(review)) for review in clipped)} = {total}.""")
+    problem.step(f"Both classes share one vocabulary, of {size} words: {', '.join(vocabulary)}.")
+    problem.step(f"""Adding 1 to every word's count adds {size} to the total, so
+        `p_dull_binary` = ({dull} + 1)/({total} + {size}) = {dull + 1}/{total + size} ≈ {float(p):.3f}.""")
 
-@binary_by_hand.mistake
-def clipped_per_class():
-    """A word counts once in each review, not once in the whole class. Each review that uses it has a vote."""
-    return dict(dull_count=1, negative_total=4, p_dull_binary=Fraction(2, 9))
-
-
-@binary_by_hand.mistake
-def total_not_clipped():
-    """The crossed-out tokens leave the class's total too, or the likelihoods would not add up to 1."""
-    return dict(p_dull_binary=Fraction(3, 14))
-
-
-@binary_by_hand.mistake
-def not_smoothed():
-    """Binary counts can be zero too, so they still need add-one smoothing, above and below the line."""
-    return dict(p_dull_binary=Fraction(2, 6))
-
-
-@binary_by_hand.mistake
-def own_vocabulary_of_the_class():
-    """The vocabulary is shared. It holds the words of the positive reviews too."""
-    return dict(p_dull_binary=Fraction(3, 10))
+    problem.mistake(
+        "repeats still counted",
+        "Those are the ordinary counts. First cross out the repeats inside each review, and then count.",
+        dull_count=plain["dull"],
+        negative_total=plain.total(),
+        p_dull_binary=Fraction(plain["dull"] + 1, plain.total() + size),
+    )
+    problem.mistake(
+        "clipped per class",
+        "A word counts once in each review, not once in the whole class. Each review that uses it has a vote.",
+        dull_count=1,
+        negative_total=len(binary),
+        p_dull_binary=Fraction(2, len(binary) + size),
+    )
+    problem.mistake(
+        "total not clipped",
+        "The crossed-out tokens leave the class's total too, or the likelihoods would not add up to 1.",
+        p_dull_binary=Fraction(dull + 1, plain.total() + size),
+    )
+    problem.mistake(
+        "not smoothed",
+        "Binary counts can be zero too, so they still need add-one smoothing, above and below the line.",
+        p_dull_binary=Fraction(dull, total),
+    )
+    problem.mistake(
+        "own vocabulary of the class",
+        "The vocabulary is shared. It holds the words of the positive reviews too.",
+        p_dull_binary=Fraction(dull + 1, total + len(binary)),
+    )
+    return problem
 
 
 # binary_counts

@@ -1,16 +1,18 @@
 """Lesson 05: scores, the sigmoid, the loss and its gradient, descent with and without a penalty, and softmax."""
 
 import math
+from itertools import product
 
 import numpy as np
 from scipy.special import log_expit
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib import logistic_regression as library
 from course_lib.logistic_regression import LogisticRegression, nll_gradient
 
 TWO_REVIEWS = np.array([[3.0, 2.0], [0.0, 1.0]])
 THREE_REVIEWS = np.array([[1.0, 0.0], [2.0, 1.0], [0.0, 3.0]])
+ADD_THE_BIAS = "Your score for the review counts only its words. Add the bias before you take the sigmoid."
 
 
 def _numbers(rng, n):
@@ -27,6 +29,43 @@ def _counts(rng, documents, words):
 
 def _labels(rng, n, classes=2):
     return np.array(rng.choices(range(classes), k=n))
+
+
+def _sigma(z):
+    return 1 / (1 + math.exp(-z))
+
+
+def _dot(counts, weights):
+    return counts[0] * weights[0] + counts[1] * weights[1]
+
+
+def _shown(number):
+    return f"{number:.4g}".replace("-", "−")
+
+
+def _term(number):
+    return f"({_shown(number)})" if number < 0 else _shown(number)
+
+
+def _a_review(rng, scores):
+    """The counts and weights of "fun" and "dull", and a bias, that give one of these scores. The words never cancel."""
+    counts, halves = rng.sample(range(1, 6), 2), [0.5, 1.0, 1.5, 2.0, 2.5, 3.0]
+    models = product([(fun, -dull) for fun in halves for dull in halves], [-2.0, -1.5, -1.0, -0.5, *halves[:4]])
+    return counts, *rng.choice([(w, b) for w, b in models if (pull := _dot(counts, w)) and pull + b in scores])
+
+
+def _described(counts, weights, bias, label):
+    fun, dull = (["once", "twice", "three times", "four times", "five times"][count - 1] for count in counts)
+    return (
+        f'A logistic regression gives the probability that a review is positive. "Fun" has weight ${weights[0]:g}$, '
+        f'"dull" has ${weights[1]:g}$, and the bias is ${bias:g}$. A review whose gold label is **{label}** has "fun" '
+        f'{fun}, "dull" {dull}, and no other word.'
+    )
+
+
+def _score_step(counts, weights, bias):
+    return f"""Multiply each count by its weight, and add the bias: the score is z = {counts[0]} × {_term(weights[0])}
+        + {counts[1]} × {_term(weights[1])} + {_term(bias)} = {_shown(_dot(counts, weights) + bias)}."""
 
 
 # linear_scores
@@ -288,64 +327,68 @@ def shifted_by_hand(scores, y):
 # step_by_hand
 
 
-@pencil(points=1)
-def step_by_hand():
-    weights, bias = np.array([1.5, -0.5]), -0.5
-    weight_slopes, bias_slope = nll_gradient([[2, 3]], [0], weights, bias)
-    fun, dull = (weights - 0.1 * weight_slopes).tolist()
-    return dict(new_fun=fun, new_dull=dull, new_bias=bias - 0.1 * bias_slope)
+@pencil(points=1, topic="a gradient step")
+def step_by_hand(rng=None):
+    counts, weights, bias = _a_review(rng, [-1, -0.5, 1, 1.5, 2]) if rng else ((2, 3), (1.5, -0.5), -0.5)
+    rate = rng.choice([0.1, 0.2, 0.3, 0.5]) if rng else 0.1
+    problem = Problem(rf"""
+        {_described(counts, weights, bias, "negative")} Take one step of gradient descent on this review alone, with
+        learning rate $\eta = {rate}$ and no penalty. Use a calculator, and give at least three significant figures.
+    """)
+    z = _dot(counts, weights) + bias
+    p = _sigma(z)
+    parts = list(zip(["new_fun", "new_dull", "new_bias"], [*weights, bias], [*counts, 1]))
 
+    def stepped(move):
+        return {name: old - move * count for name, old, count in parts}
 
-def _stepped(move):
-    return dict(new_fun=1.5 - 2 * move, new_dull=-0.5 - 3 * move, new_bias=-0.5 - move)
+    new = stepped(rate * p)
+    for name, what in zip(new, ['the weight of "fun"', 'the weight of "dull"', "the bias"]):
+        problem.ask(name, new[name], f"{what} after the step")
+    problem.require(min(map(abs, new.values())) > 0.1, "a value is so near 0 that rounding on the way would spoil it")
 
+    problem.step(_score_step(counts, weights, bias))
+    problem.step(f"The sigmoid gives the probability of positive: p = 1/(1 + e^{_term(-z)}) ≈ {p:.4f}.")
+    problem.step(f"The review is negative, so y = 0, and the error is p − y ≈ {p:.4f}.")
+    problem.step(f"""A slope is the error times the count: {p * counts[0]:.4f} for "fun" and {p * counts[1]:.4f} for
+        "dull". The bias is like a word that occurs once, so its slope is {p:.4f}.""")
+    moves = [f"`{name}` = {_shown(old)} − {rate} × {p * n:.4f} ≈ {_shown(new[name])}" for name, old, n in parts]
+    problem.step(f"Slopes point uphill, so subtract η times each: {'; '.join(moves)}.")
+    problem.step("All three have fallen, so this negative review now gets a lower score, as it should.")
 
-@step_by_hand.mistake
-def stepped_uphill():
-    """That step raises the score of a negative review. The slope points uphill, so subtract it."""
-    return _stepped(-0.1 / (1 + math.exp(-1)))
-
-
-@step_by_hand.mistake
-def review_taken_as_positive():
-    """This review is negative, so its `y` is 0, unlike the one in the worked example."""
-    return _stepped(0.1 * (1 / (1 + math.exp(-1)) - 1))
-
-
-@step_by_hand.mistake
-def negative_label_taken_as_minus_one():
-    """A negative review has `y` = 0, not -1. The label is the probability that a perfect model would give."""
-    return _stepped(0.1 * (1 / (1 + math.exp(-1)) + 1))
-
-
-@step_by_hand.mistake
-def bias_left_out_of_the_score():
-    """Your score for the review counts only its words. Add the bias before you take the sigmoid."""
-    return _stepped(0.1 / (1 + math.exp(-1.5)))
-
-
-@step_by_hand.mistake
-def score_used_as_probability():
-    """The error compares the label with the probability, not with the score. Put the score through the sigmoid."""
-    return _stepped(0.1)
-
-
-@step_by_hand.mistake
-def probability_left_at_a_half():
-    """The probability is a half only when the score is 0. Work out this review's score first."""
-    return _stepped(0.05)
-
-
-@step_by_hand.mistake
-def rate_left_out():
-    """You subtracted the whole slope. Multiply it by the learning rate first."""
-    return _stepped(1 / (1 + math.exp(-1)))
-
-
-@step_by_hand.mistake
-def bias_not_moved():
-    """The bias learns too. It is like the weight of a word that occurs once in every document."""
-    return dict(new_bias=-0.5)
+    problem.mistake(
+        "stepped uphill",
+        "That step raises the score of a negative review. The slope points uphill, so subtract it.",
+        **stepped(-rate * p),
+    )
+    problem.mistake(
+        "review taken as positive", "This review is negative, so its `y` is 0, not 1.", **stepped(rate * (p - 1))
+    )
+    problem.mistake(
+        "negative label taken as minus one",
+        "A negative review has `y` = 0, not -1. The label is the probability that a perfect model would give.",
+        **stepped(rate * (p + 1)),
+    )
+    problem.mistake("bias left out of the score", ADD_THE_BIAS, **stepped(rate * _sigma(z - bias)))
+    problem.mistake(
+        "score used as probability",
+        "The error compares the label with the probability, not with the score. Put the score through the sigmoid.",
+        **stepped(rate * z),
+    )
+    problem.mistake(
+        "probability left at a half",
+        "The probability is a half only when the score is 0. Work out this review's score first.",
+        **stepped(rate / 2),
+    )
+    problem.mistake(
+        "rate left out", "You subtracted the whole slope. Multiply it by the learning rate first.", **stepped(p)
+    )
+    problem.mistake(
+        "bias not moved",
+        "The bias learns too. It is like the weight of a word that occurs once in every document.",
+        new_bias=bias,
+    )
+    return problem
 
 
 # loss_gradient
@@ -806,3 +849,128 @@ def by_subtracting_from_a_copy(X, y, P):
 def class_by_class(X, y, P):
     errors = [P[:, c] - (y == c) for c in range(P.shape[1])]
     return [[np.mean(column * e) for e in errors] for column in X.T], [e.mean() for e in errors]
+
+
+# Only for practice
+
+
+def _add_slips_in_the_loss(problem, p_gold):
+    loss = -math.log(p_gold)
+    for base in (10, 2):
+        hint = f"That is the logarithm to base {base}. Use the natural logarithm, which is `ln` on a calculator."
+        problem.mistake(f"log to base {base}", hint, loss=loss / math.log(base))
+    problem.mistake("minus sign left out", "A loss is never negative: it is minus the logarithm.", loss=-loss)
+    problem.mistake(
+        "error for loss",
+        "That is how far the gold label's probability falls short of 1. The loss is minus its logarithm.",
+        loss=1 - p_gold,
+    )
+
+
+@pencil(topic="sigmoid and softmax")
+def sigmoid_by_hand(rng):
+    counts, weights, bias = _a_review(rng, [half / 2 for half in range(-6, 7) if half])
+    label, sign = rng.choice([("positive", 1), ("negative", -1)])
+    problem = Problem(rf"""
+        {_described(counts, weights, bias, label)} Find its score $z$, its probability $p$ of being positive, and the
+        loss (the negative log-likelihood) on this review alone. Use natural logarithms and no penalty, and give at
+        least three significant figures.
+    """)
+
+    def from_score(z):
+        return dict(score=z, p_positive=_sigma(z), loss=-math.log(_sigma(sign * z)))
+
+    z, p, loss = from_score(_dot(counts, weights) + bias).values()
+    p_gold = _sigma(sign * z)
+    problem.ask("score", z, "z")
+    problem.ask("p_positive", p, "the probability that the review is positive")
+    problem.ask("loss", loss, "the loss on this review alone")
+
+    problem.step(_score_step(counts, weights, bias))
+    problem.step(f"""The sigmoid turns the score into a probability:
+        `p_positive` = 1/(1 + e^(−z)) = 1/(1 + e^{_term(-z)}) ≈ 1/{1 / p:.4f} ≈ {_shown(p)}.""")
+    problem.step(f"""The loss looks only at the gold label. That is {label}, and the model gives it
+        {"p" if sign > 0 else "1 − p"} ≈ {_shown(p_gold)}.""")
+    problem.step(f"""So `loss` = −ln {_shown(p_gold)} ≈ {_shown(loss)}. The model leans the
+        {"right way, so it pays less" if sign * z > 0 else "wrong way, so it pays more"} than the 0.693 of a shrug.""")
+
+    problem.mistake("bias left out of the score", ADD_THE_BIAS, **from_score(z - bias))
+    if (once_each := sum(weights) + bias) != z:
+        hint = "A word pulls each time that it occurs. Multiply each weight by its word's count."
+        problem.mistake("counts left out", hint, **from_score(once_each))
+    problem.mistake(
+        "sign flipped in the sigmoid",
+        "That is the probability of negative. The sigmoid has e to the power of minus z below the line.",
+        p_positive=1 - p,
+        loss=-math.log(1 - p_gold),
+    )
+    problem.mistake(
+        "loss of the other label",
+        f"The gold label is {label}, so the loss comes from the probability of {label}.",
+        loss=-math.log(1 - p_gold),
+    )
+    _add_slips_in_the_loss(problem, p_gold)
+    return problem
+
+
+@pencil(topic="sigmoid and softmax")
+def softmax_by_hand(rng):
+    classes = ["business", "sport", "tech"]
+    scores, gold = [half / 2 for half in rng.sample(range(-4, 8), 3)], rng.choice(classes)
+    problem = Problem(f"""
+        A logistic regression with three classes gives an article these scores.
+
+        | class | {" | ".join(classes)} |
+        |---|---|---|---|
+        | **score** | {" | ".join(map(_shown, scores))} |
+
+        Use softmax to find each class's probability. The gold class is **{gold}**: find the loss (the negative
+        log-likelihood) on this article alone. Use natural logarithms and no penalty, and give at least three
+        significant figures.
+    """)
+
+    def over(parts, total=1):
+        return {f"p_{name}": part / total for name, part in zip(classes, parts)}
+
+    parts = [math.exp(z) for z in scores]
+    total = sum(parts)
+    shares = over(parts, total)
+    p_gold = shares[f"p_{gold}"]
+    for name in classes:
+        problem.ask(f"p_{name}", shares[f"p_{name}"], f"P({name} | d)")
+    problem.ask("loss", -math.log(p_gold), "the loss on this article alone")
+
+    powers = [f"e^{_term(z)} {'≈' if z else '='} {part:.5g}" for z, part in zip(scores, parts)]
+    divisions = [f"`{name}` = {part:.5g}/{total:.5g} ≈ {_shown(part / total)}" for name, part in zip(shares, parts)]
+    problem.step(f"Exponentiate the scores, which makes them positive and keeps their order: {', '.join(powers)}.")
+    problem.step(f"Add up all three parts: {' + '.join(f'{part:.5g}' for part in parts)} ≈ {total:.5g}.")
+    problem.step(f"Each class gets its share, so that the probabilities add up to 1: {'; '.join(divisions)}.")
+    problem.step(f"""The loss looks only at the gold class, {gold}:
+        `loss` = −ln {_shown(p_gold)} ≈ {_shown(-math.log(p_gold))}.""")
+
+    if sum(scores) > 0:
+        hint = "Those are shares of the scores themselves. Exponentiate each score first."
+        problem.mistake("not exponentiated", hint, **over(scores, sum(scores)))
+    problem.mistake(
+        "not divided", "Probabilities add up to 1. Divide each part by the sum of all three.", **over(parts)
+    )
+    problem.mistake(
+        "a sigmoid for each class",
+        "You put each score through the sigmoid, which ignores its rivals. Softmax shares out one whole among them.",
+        **over(map(_sigma, scores)),
+    )
+    problem.mistake(
+        "signs flipped",
+        "The highest score should get the highest probability. Softmax takes e to the power of z, with no minus sign.",
+        **over([1 / part for part in parts], sum(1 / part for part in parts)),
+    )
+    problem.mistake(
+        "own part left out of the sum",
+        "Those are odds. The sum below the line holds all three parts, the class's own included.",
+        **over(part / (total - part) for part in parts),
+    )
+    if p_gold < (highest := max(shares.values())):
+        hint = "The loss comes from the probability of the gold class, even when the model prefers another."
+        problem.mistake("loss of the predicted class", hint, loss=-math.log(highest))
+    _add_slips_in_the_loss(problem, p_gold)
+    return problem

@@ -3,13 +3,14 @@
 import math
 from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib import agreement, metrics
 
-from ._cases import THREE_CLASSES, TWO_CLASSES
+from ._cases import THREE_CLASSES, TWO_CLASSES, shuffled
 
 
 def _items(matrix):
@@ -37,6 +38,22 @@ def _shuffled(rng, matrix, classes):
 
 def _some_counts(rng, classes):
     return [tuple(rng.sample(range(1, 10), 3)) for _ in range(classes)]
+
+
+def _table(corner, columns, rows):
+    lines = [[corner, *columns], *([f"**{name}**", *row] for name, row in rows.items())]
+    header, *body = (f"| {' | '.join(map(str, line))} |" for line in lines)
+    return "\n".join([header, "|---" * len(lines[0]) + "|", *body])
+
+
+def _scores(tp, fp, fn):
+    """Precision, recall and F1, exactly."""
+    return Fraction(tp, tp + fp), Fraction(tp, tp + fn), Fraction(2 * tp, 2 * tp + fp + fn)
+
+
+def _decimal(number):
+    text = f"{float(number):.4g}"
+    return f"{'=' if Fraction(text) == number else '≈'} {text}"
 
 
 def share(part, whole):
@@ -505,50 +522,81 @@ def by_catching_the_error(p, r, beta):
 # seven_by_hand
 
 
-@pencil(points=1)
-def seven_by_hand():
-    gold, predicted = _items([[1, 3], [1, 2]])
-    sarcastic, sincere = metrics.per_class(gold, predicted).values()
-    return dict(
-        sarcastic_precision=sarcastic.precision,
-        sarcastic_recall=sarcastic.recall,
-        sarcastic_f1=sarcastic.f_measure,
-        sincere_precision=sincere.precision,
-        sincere_recall=sincere.recall,
-        sincere_f1=sincere.f_measure,
+# TP, FP, FN and TN such that precision is not recall, and one class's scores are neither the other's nor 1 minus them.
+POST_COUNTS = [
+    (tp, fp, fn, tn)
+    for tp, fp, fn, tn in product(range(1, 6), repeat=4)
+    if 7 <= tp + fp + fn + tn <= 11 and fp != fn and tp != tn and 4 * tp * tn not in (4 * fp * fn, (fp + fn) ** 2)
+]
+
+
+@pencil(points=1, topic="precision, recall and F")
+def seven_by_hand(rng=None):
+    tones = ["sarcastic", "sincere"]
+    tp, fp, fn, tn = rng.choice(POST_COUNTS) if rng else (1, 1, 3, 2)
+    posts = list(zip(*_items([[tp, fn], [fp, tn]])))
+    posts = shuffled(rng, posts) if rng else [posts[i] for i in (1, 5, 0, 2, 4, 3, 6)]
+    n, in_words = len(posts), ["seven", "eight", "nine", "ten", "eleven"][len(posts) - 7]
+    gold, predicted = ([tones[label] for label in labels] for labels in zip(*posts))
+    problem = Problem(
+        f"A sarcasm detector has labelled {in_words} posts.\n\n"
+        f"{_table('post', range(1, n + 1), dict(gold=gold, predicted=predicted))}\n\n"
+        "With a pencil, find its precision, recall and $F_1$ twice: with sarcastic as the positive class, and then "
+        "with sincere. Give fractions, such as `5 / 8`, or three significant figures."
     )
 
+    def where(*pair):
+        numbers = [str(number) for number, post in enumerate(posts, 1) if post == pair]
+        return f"{len(numbers)} (post{'s' * (len(numbers) > 1)} {', '.join(numbers)})"
 
-@seven_by_hand.mistake
-def gold_and_predicted_swapped():
-    """Precision and recall have changed places. For precision, start from the posts *predicted* to be in the class.
-    For recall, start from those whose *gold* label it is."""
-    return dict(sarcastic_precision=1 / 4, sarcastic_recall=1 / 2, sincere_precision=2 / 3, sincere_recall=2 / 5)
+    openings = [
+        f"""With sarcastic as positive, the posts rightly called sarcastic are TP = {where(0, 0)}, the false alarms are
+        FP = {where(1, 0)}, and the misses are FN = {where(0, 1)}.""",
+        f"""With sincere as positive, the posts rightly called sincere are TP = {where(1, 1)}. The two kinds of error
+        change places: FP = {fn} and FN = {fp}.""",
+    ]
+    scores = {}
+    for tone, opening, (hits, alarms, misses) in zip(tones, openings, [(tp, fp, fn), (tn, fn, fp)]):
+        p, r, f1 = scores[tone] = _scores(hits, alarms, misses)
+        problem.ask(f"{tone}_precision", p, f"with {tone} as the positive class")
+        problem.ask(f"{tone}_recall", r)
+        problem.ask(f"{tone}_f1", f1)
+        problem.step(opening)
+        problem.step(f"""Precision divides by the posts predicted {tone}, and recall by those that really are:
+            `{tone}_precision` = {hits}/({hits} + {alarms}) = {p}, and
+            `{tone}_recall` = {hits}/({hits} + {misses}) = {r}.""")
+        problem.step(f"Their harmonic mean is 2PR/(P + R): `{tone}_f1` = (2 × {p} × {r})/({p} + {r}) = {f1}.")
 
-
-@seven_by_hand.mistake
-def ordinary_mean():
-    """That is the ordinary mean of precision and recall. F1 is their harmonic mean."""
-    return dict(sarcastic_f1=3 / 8, sincere_f1=8 / 15)
-
-
-@seven_by_hand.mistake
-def factor_of_two_left_out():
-    """Look at the top of the formula for F1 again: a factor is missing."""
-    return dict(sarcastic_f1=1 / 6, sincere_f1=1 / 4)
-
-
-@seven_by_hand.mistake
-def divided_by_all_seven():
-    """You divide by all the posts. Precision looks only at those predicted to be in the class, and recall only at
-    those that are in it."""
-    return dict(sarcastic_precision=1 / 7, sarcastic_recall=1 / 7, sincere_precision=2 / 7, sincere_recall=2 / 7)
-
-
-@seven_by_hand.mistake
-def one_minus_the_other_class():
-    """The two classes' scores need not add up to 1. Count again from the table, with sincere as the positive class."""
-    return dict(sincere_precision=1 / 2, sincere_recall=3 / 4, sincere_f1=2 / 3)
+    problem.mistake(
+        "gold and predicted swapped",
+        """Precision and recall have changed places. For precision, start from the posts *predicted* to be in the class.
+        For recall, start from those whose *gold* label it is.""",
+        **{f"{tone}_precision": r for tone, (_, r, _) in scores.items()},
+        **{f"{tone}_recall": p for tone, (p, _, _) in scores.items()},
+    )
+    problem.mistake(
+        "ordinary mean",
+        "That is the ordinary mean of precision and recall. F1 is their harmonic mean.",
+        **{f"{tone}_f1": (p + r) / 2 for tone, (p, r, _) in scores.items()},
+    )
+    problem.mistake(
+        "factor of two left out",
+        "Look at the top of the formula for F1 again: a factor is missing.",
+        **{f"{tone}_f1": f1 / 2 for tone, (_, _, f1) in scores.items()},
+    )
+    problem.mistake(
+        f"divided by all {in_words}",
+        """You divide by all the posts. Precision looks only at those predicted to be in the class, and recall only at
+        those that are in it.""",
+        **dict.fromkeys(["sarcastic_precision", "sarcastic_recall"], Fraction(tp, n)),
+        **dict.fromkeys(["sincere_precision", "sincere_recall"], Fraction(tn, n)),
+    )
+    problem.mistake(
+        "one minus the other class",
+        "The two classes' scores need not add up to 1. Count again from the table, with sincere as the positive class.",
+        **{f"sincere_{name}": 1 - score for name, score in zip(["precision", "recall", "f1"], scores["sarcastic"])},
+    )
+    return problem
 
 
 # per_class_counts
@@ -770,3 +818,201 @@ def with_running_totals(counts):
     for tp, fp, fn in counts:
         found, flagged, wanted = found + tp, flagged + tp + fp, wanted + tp + fn
     return [Fraction(found, flagged), Fraction(found, wanted)] if found else [0, 0]
+
+
+# Only for practice
+
+
+@pencil(topic="kappa")
+def kappa_by_hand(rng):
+    items, yes, no = rng.choice(
+        [
+            ("posts", "sarcastic", "sincere"),
+            ("messages", "spam", "ham"),
+            ("reviews", "positive", "negative"),
+            ("sentences", "opinion", "fact"),
+        ]
+    )
+    n, habits = rng.choice([50, 100, 200]), rng.choice([range(1, 5), range(6, 10)])
+    a, b = (Fraction(tenths, 10) for tenths in rng.sample(habits, 2))
+    row, column = int(a * n), int(b * n)
+    both = rng.randrange(int(a * b * n) + 1, min(row, column))
+    neither = n - row - column + both
+    rows = {f"A says {yes}": [both, row - both], f"A says {no}": [column - both, neither]}
+    problem = Problem(
+        f"Two raters, A and B, have each labelled the same {n} {items}.\n\n"
+        f"{_table('', [f'B says {yes}', f'B says {no}'], rows)}\n\n"
+        r"Find their observed agreement $p_o$, their chance agreement $p_e$, and Cohen's $\kappa$. "
+        "Give fractions, such as `5 / 8`, or three significant figures."
+    )
+
+    def kappa(observed, chance):
+        return (observed - chance) / (1 - chance)
+
+    def by_chance(a, b):
+        return a * b + (1 - a) * (1 - b)
+
+    observed, chance = Fraction(both + neither, n), by_chance(a, b)
+    problem.ask("observed", observed, "the observed agreement, as a share")
+    problem.ask("chance", chance, "the chance agreement, as a share")
+    problem.ask("kappa", kappa(observed, chance), "Cohen's κ")
+
+    p_o, p_e, a_yes, a_no, b_yes, b_no = map(float, [observed, chance, a, 1 - a, b, 1 - b])
+    problem.step(f"The raters agree on the diagonal: `observed` = ({both} + {neither})/{n} = {p_o}.")
+    problem.step(f"""The totals give each rater's habits. By the rows, A says "{yes}" for {row}/{n} = {a_yes} of the
+        {items}, and "{no}" for {a_no}. By the columns, B says "{yes}" for {column}/{n} = {b_yes}, and "{no}" for {b_no}.""")
+    problem.step(f"""If they kept those habits without reading, they could match on either label:
+        `chance` = {a_yes} × {b_yes} + {a_no} × {b_no} = {p_e}.""")
+    problem.step(f"""κ is the share of the way from chance to 1 that they covered: `kappa` = ({p_o} − {p_e})/(1 − {p_e})
+        = {p_o - p_e:.3g}/{1 - p_e:.3g} {_decimal(kappa(observed, chance))}.""")
+
+    problem.mistake(
+        "agreement on one label only",
+        f'They also agree when both say "{no}". Add up the whole diagonal.',
+        observed=Fraction(both, n),
+        kappa=kappa(Fraction(both, n), chance),
+    )
+    for name, hint, wrong in [
+        ("chance taken as a half", "These raters do not toss coins. Use how often each gives each label.", 0.5),
+        ("chance for one label only", f'They can also match by chance on "{no}". Add that product too.', a * b),
+        ("one rater for both", "Each rater has their own habits. Multiply A's share by B's.", by_chance(a, a)),
+        (
+            "raters pooled",
+            "You pooled the raters' labels, as Fleiss's kappa does. For Cohen's, multiply A's own share by B's.",
+            by_chance((a + b) / 2, (a + b) / 2),
+        ),
+    ]:
+        problem.mistake(name, hint, chance=wrong, kappa=kappa(observed, wrong))
+    problem.mistake(
+        "not divided",
+        "That is how far they got beyond chance. Divide it by how far they could have got.",
+        kappa=observed - chance,
+    )
+    problem.mistake(
+        "divided by chance",
+        "Divide by the distance from chance to perfect agreement, not by the chance agreement itself.",
+        kappa=(observed - chance) / chance,
+    )
+    return problem
+
+
+@pencil(topic="macro and micro")
+def averages_by_hand(rng):
+    classes, supports = ["business", "sport", "tech"], shuffled(rng, [10, 20, rng.choice([40, 50])])
+    matrix = [[rng.randint(0, min(support // 3, 12)) for _ in classes] for support in supports]
+    for c, row in enumerate(matrix):
+        row[c] += supports[c] - sum(row)
+    problem = Problem(
+        "A classifier gives each article one of three topics. In its confusion matrix, gold labels are in rows and "
+        "predictions in columns.\n\n"
+        f"{_table('', [f'predicted {c}' for c in classes], {f'gold {c}': row for c, row in zip(classes, matrix)})}\n\n"
+        "Find the macro precision, the macro recall, macro-$F_1$ (the mean over the classes) and micro-$F_1$. "
+        "Give fractions, such as `5 / 8`, or three significant figures."
+    )
+    counts = [(row[c], sum(other[c] for other in matrix) - row[c], sum(row) - row[c]) for c, row in enumerate(matrix)]
+    scores = dict(zip(["macro_precision", "macro_recall", "macro_f1"], zip(*(_scores(*one) for one in counts))))
+    macro = {name: sum(values) / 3 for name, values in scores.items()}
+    p, r, f1 = macro.values()
+    n, right = sum(supports), sum(tp for tp, _, _ in counts)
+    micro = Fraction(right, n)
+    for name, value in (macro | dict(micro_f1=micro)).items():
+        problem.ask(name, value)
+
+    each = [f"{name} has TP {tp}, FP {fp}, FN {fn}" for name, (tp, fp, fn) in zip(classes, counts)]
+    problem.step(f"""A class's TP is on the diagonal, its FP are the rest of its column, and its FN the rest of its row:
+        {"; ".join(each)}.""")
+    for name, reason, terms in [
+        ("macro_precision", "Precision is TP over the column's total", [f"{tp}/{tp + fp}" for tp, fp, _ in counts]),
+        ("macro_recall", "Recall is TP over the row's total", [f"{tp}/{tp + fn}" for tp, _, fn in counts]),
+        ("macro_f1", "F1 is 2PR/(P + R), or 2TP/(2TP + FP + FN)", [f"{2 * c[0]}/{c[0] + sum(c)}" for c in counts]),
+    ]:
+        problem.step(f"{reason}. Each class has one vote: `{name}` = ({' + '.join(terms)})/3 {_decimal(macro[name])}.")
+    problem.step(f"""The micro average pools the counts first: TP is {right}. Each error is one class's FP and another's
+        FN, so both are {n - right}. Precision, recall and F1 then all equal the accuracy:
+        `micro_f1` = {right}/{n} {_decimal(micro)}.""")
+
+    problem.mistake(
+        "matrix transposed",
+        "Precision and recall have changed places. Predictions are in columns, so precision divides by a column's total.",
+        macro_precision=r,
+        macro_recall=p,
+    )
+    problem.mistake(
+        "F1 of the means",
+        "That is the F1 of macro precision and macro recall. Find each class's F1 first, and then take the mean.",
+        macro_f1=harmonic(p, r),
+    )
+    problem.mistake(
+        "weighted by support",
+        "You gave the larger classes more weight. In a macro average, every class has an equal vote.",
+        **{name: sum(value * size for value, size in zip(values, supports)) / n for name, values in scores.items()},
+    )
+    problem.mistake(
+        "macro and micro swapped",
+        "Macro scores each class and then takes the mean. Micro pools the counts and then scores once.",
+        **dict.fromkeys(macro, micro),
+        micro_f1=f1,
+    )
+    problem.mistake(
+        "errors pooled once",
+        "Each error counts twice in the pool: as a false positive for one class and a false negative for another.",
+        micro_f1=Fraction(2 * right, right + n),
+    )
+    problem.mistake(
+        "true negatives pooled",
+        "You counted each class's true negatives as right answers. Precision, recall and F1 leave them out.",
+        micro_f1=Fraction(n + 2 * right, 3 * n),
+    )
+    return problem
+
+
+@pencil(topic="precision, recall and F")
+def f_beta_by_hand(rng):
+    flagged, spam = rng.sample([10, 12, 15, 16, 20, 24, 25, 30, 40, 50], 2)
+    n, tp, beta = rng.choice([100, 200, 500]), rng.randrange(3, min(flagged, spam)), rng.choice([0.5, 2])
+    fp, fn = flagged - tp, spam - tp
+    rows = {"gold ham": [n - spam - fp, fp], "gold spam": [fn, tp]}
+    problem = Problem(
+        f"A spam filter has sorted {n} messages.\n\n{_table('', ['predicted ham', 'predicted spam'], rows)}\n\n"
+        rf"With spam as the positive class, find its precision, its recall, and $F_\beta$ for $\beta = {beta}$. "
+        "Give fractions, such as `5 / 8`, or three significant figures."
+    )
+
+    def tilted(p, r, weight):
+        return (1 + weight) * p * r / (weight * p + r)
+
+    (p, r, f1), square = _scores(tp, fp, fn), Fraction(beta) ** 2
+    f = tilted(p, r, square)
+    problem.ask("precision", p)
+    problem.ask("recall", r)
+    problem.ask("f_measure", f, f"F with β = {beta}")
+
+    problem.step(f"Spam is positive, so TP = {tp}, FP = {fp} (false alarms) and FN = {fn} (misses). TN is not needed.")
+    problem.step(f"Precision divides by all that was flagged: `precision` = {tp}/({tp} + {fp}) = {p}.")
+    problem.step(f"Recall divides by all the real spam: `recall` = {tp}/({tp} + {fn}) = {r}.")
+    problem.step(f"""F is (1 + β²)PR/(β²P + R), and β² = {square}, so
+        `f_measure` = ({1 + square} × {p} × {r})/({square} × {p} + {r}) = {f} {_decimal(f)}.""")
+    problem.step(f"""As a check, β = {beta} favours {"recall" if beta > 1 else "precision"}, so F should lie between
+        that, {float(r if beta > 1 else p):.3g}, and F1, {float(f1):.3g}. It does.""")
+
+    problem.mistake(
+        "gold and predicted swapped",
+        "Precision and recall have changed places. Precision divides by the messages that were predicted to be spam.",
+        precision=r,
+        recall=p,
+        f_measure=tilted(r, p, square),
+    )
+    problem.mistake(
+        "divided by all the messages",
+        "You divide by all the messages. Precision and recall leave out the true negatives, and one kind of error each.",
+        **dict.fromkeys(["precision", "recall", "f_measure"], Fraction(tp, n)),
+    )
+    for name, hint, wrong in [
+        ("beta not squared", "β is squared, both above and below the line.", tilted(p, r, beta)),
+        ("beta on the recall", "Below the line, β² multiplies the precision, not the recall.", tilted(r, p, square)),
+        ("beta left out", f"That is F1, which weighs precision and recall equally. Here β is {beta}.", f1),
+        ("factor left at two", "The 2 above the line belongs to F1. In general it is 1 + β².", 2 * f / (1 + square)),
+        ("ordinary mean", "That is the ordinary mean of precision and recall. F is a harmonic mean.", (p + r) / 2),
+    ]:
+        problem.mistake(name, hint, f_measure=wrong)
+    return problem

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
-from fractions import Fraction
 from functools import partial
 from importlib import import_module
+from operator import truediv
 
 from course_lib._practice import pools
 from course_lib.checking import notebook
@@ -20,7 +20,7 @@ from course_lib.checking.notebook import NotYet
 from course_lib.checking.plain import Json
 from course_lib.checking.verdict import judge
 
-_MATHS = {"exp": math.exp, "log": math.log, "ln": math.log, "sqrt": math.sqrt, "e": math.e}
+_MATHS = {"exp": math.exp, "log": math.log, "ln": math.log, "sqrt": math.sqrt, "e": math.e, "Fraction": truediv}
 _SIGNS = str.maketrans({"−": "-", "×": "*", "÷": "/", "^": "**"})
 
 
@@ -57,10 +57,11 @@ def typed(value: object) -> object:
         return value
     if not (text := value.strip()):
         return ...
-    if not re.search(r"(\*\*|\^).*(\*\*|\^)\s*\d+\s*(\*\*|\^)|(\*\*|\^)\s*\d{4}", text):  # a tower would never end
-        with suppress(Exception):
-            result = eval(text.translate(_SIGNS), {"__builtins__": {}, "math": math, "Fraction": Fraction, **_MATHS})
-            return text if isinstance(result, bool) else result
+    with suppress(Exception):
+        # Whole numbers are read as floats, so that a tower of powers overflows at once instead of running for hours.
+        formula = re.sub(r"(?<![\w.])(?<![\d.][eE][-+])(\d+)(?![\w.])", r"\1.0", text.translate(_SIGNS))
+        result = eval(formula, {"__builtins__": {}, "math": math, **_MATHS})
+        return int(result) if isinstance(result, float) and result.is_integer() else result
     return text
 
 

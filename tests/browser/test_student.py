@@ -1,3 +1,11 @@
+import re
+
+from nbformat import v4
+from support.courses import KERNEL
+
+from bayescamp import files
+
+
 def cell(page, text):
     return page.locator(".jp-CodeCell:visible").filter(has=page.locator(".cm-content", has_text=text)).first
 
@@ -32,6 +40,34 @@ def test_the_last_cell_judges_the_file_that_jupyterlab_saved(lab, page, tmp_path
     last.get_by_text("wrong in the file: count_matches").wait_for()
     assert "00_start_here.ipynb is not ready" in last.inner_text() and "Blank: “Question" in last.inner_text()
     last.evaluate("cell => cell.scrollIntoView({block: 'end'})")
+
+
+def test_a_student_practises_with_boxes_and_without(lab, page, tmp_path):
+    cells = [v4.new_code_cell('from course_lib import practice\npractice("folds")'), v4.new_code_cell("# my answer")]
+    files.write(tmp_path / "work" / "mine.ipynb", v4.writes(v4.new_notebook(cells=cells, metadata=KERNEL)))
+    page.goto(f"{lab(tmp_path, 'bayescamp', 'lab', 'work')}/lab/tree/mine.ipynb?token=test")
+    page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
+    run(page, "import practice")
+    posed = cell(page, "import practice")
+    boxes, button = posed.locator(".widget-text input"), posed.get_by_role("button", name="Check")
+    button.wait_for()
+    documents, k = map(int, re.search(r"(\d+) documents into (\d+) folds", posed.inner_text()).groups())
+
+    def answer(*values):
+        for box, value in zip(boxes.all(), values, strict=True):
+            box.fill(str(value))
+        button.click()
+
+    answer(documents // k, f"{documents} - {documents // k}", k - 1)
+    posed.get_by_text("Hint.").wait_for()
+    assert "2 of 3 values are right" in posed.inner_text() and not posed.get_by_text("1. ").first.is_visible()
+    page.screenshot(path=tmp_path / "practice-wrong.png")
+    answer(documents // k, documents - documents // k - 1, k - 1)
+    posed.get_by_text("Every value is right.").wait_for()
+    assert posed.get_by_text("1. ").first.is_visible()
+    page.screenshot(path=tmp_path / "practice-right.png")
+    run(page, "# my answer", f"practice.answer(smallest_fold={documents // k})")
+    page.get_by_text("Right so far.").wait_for()
 
 
 def test_a_student_fails_a_check_reads_the_hint_passes_and_moves_a_slider(lab, page, tmp_path):

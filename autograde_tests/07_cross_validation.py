@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib import validation
 from course_lib.checking.properties import one_of
 from course_lib.checking.properties.folds import even_classes, even_folds, fair_split
@@ -114,45 +114,53 @@ def by_drawing_lots(texts, labels, n_dev, n_test, rng):
 # folds_by_hand
 
 
-@pencil(points=1)
-def folds_by_hand():
-    folds = validation.k_folds(38, 5)
-    return dict(
-        smallest_fold=min(map(len, folds)),
-        smallest_training_part=38 - max(map(len, folds)),
-        times_trained_on=sum(0 not in fold for fold in folds),
+@pencil(points=1, topic="folds")
+def folds_by_hand(rng=None):
+    k = rng.randint(4, 12) if rng else 5
+    size, over = (rng.randint(k, 60), rng.randint(2, k - 2)) if rng else (7, 3)
+    n = k * size + over
+    problem = Problem(
+        f"You cut {n} documents into {k} folds, as equal in size as possible, and cross-validate. How many documents "
+        "are in the smallest fold? What is the smallest number that any round trains on? And in how many rounds is any "
+        "one document trained on?"
     )
+    problem.ask("smallest_fold", size, "documents in the smallest fold")
+    problem.ask("smallest_training_part", n - size - 1, "the fewest documents that a round trains on")
+    problem.ask("times_trained_on", k - 1, "rounds in which a given document is trained on")
 
+    problem.step(f"Deal the documents out like cards. {n} = {k} × {size} + {over}: {size} each, and {over} left over.")
+    problem.step(f"""Those {over} need a fold too, and go to different ones to keep the sizes even. That makes {over}
+        folds of {size + 1} and {k - over} of {size}, so the smallest fold has {size}.""")
+    problem.step(f"""A round trains on everything outside its fold, so it has least when a large fold is held out:
+        {n} − {size + 1} = {n - size - 1}.""")
+    problem.step(f"""There are {k} rounds, one for each fold. A document is held out in its own fold's round, and
+        trained on in the other {k} − 1 = {k - 1}.""")
 
-@folds_by_hand.mistake
-def remainder_left_out():
-    """Five equal folds would leave some documents over. Those must be held out too, so some folds are larger, and
-    their rounds have less to train on."""
-    return dict(smallest_training_part=28)
-
-
-@folds_by_hand.mistake
-def smallest_fold_held_out():
-    """The training part is smallest when the fold that is held out is one of the largest."""
-    return dict(smallest_training_part=31)
-
-
-@folds_by_hand.mistake
-def remainder_in_one_fold():
-    """The folds should be as equal as possible: no two may differ by more than one document."""
-    return dict(smallest_fold=6)
-
-
-@folds_by_hand.mistake
-def trained_on_in_every_round():
-    """In one of the rounds, the document's own fold is held out."""
-    return dict(times_trained_on=5)
-
-
-@folds_by_hand.mistake
-def counted_times_held_out():
-    """That is how often a document is held out. What happens to it in the other rounds?"""
-    return dict(times_trained_on=1)
+    problem.mistake(
+        "remainder left out",
+        """Equal folds would leave some documents over. Those must be held out too, so some folds are larger, and
+        their rounds have less to train on.""",
+        smallest_training_part=(k - 1) * size,
+    )
+    problem.mistake(
+        "smallest fold held out",
+        "The training part is smallest when the fold that is held out is one of the largest.",
+        smallest_training_part=n - size,
+    )
+    problem.mistake(
+        "remainder in one fold",
+        "The folds should be as equal as possible: no two may differ by more than one document.",
+        smallest_fold=n - (k - 1) * (size + 1),
+    )
+    problem.mistake(
+        "trained on in every round", "In one of the rounds, the document's own fold is held out.", times_trained_on=k
+    )
+    problem.mistake(
+        "counted times held out",
+        "That is how often a document is held out. What happens to it in the other rounds?",
+        times_trained_on=1,
+    )
+    return problem
 
 
 # make_folds

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib import significance
 from course_lib.checking.properties.pairing import paired_gaps, swapped_within_pairs
 from course_lib.checking.properties.resampling import drawn_with_replacement
@@ -291,37 +291,69 @@ def by_errors(gold, a, b, resamples):
 
 # two_delta_by_hand
 
-_TEN_GAPS = [0.05, 0.10, -0.05, 0.05, 0.15, 0.05, 0.0, 0.05, 0.10, 0.05]
+
+def _some_leads(rng, lead):
+    """A's lead in items on each resample. They centre on `lead`, one is exactly twice it, and the two tails differ."""
+    times = rng.choice([8, 10, 12])
+    while True:
+        luck = [0, lead, *(rng.randint(-lead - 1, lead + 1) for _ in range(times - 2))]
+        upper, lower = sum(x >= lead for x in luck), sum(x <= -lead for x in luck)
+        if abs(sum(luck)) <= 3 and lower != upper < times / 2:
+            return [lead + x for x in rng.sample(luck, times)]
 
 
-@pencil(points=1)
-def two_delta_by_hand():
-    delta = 17 / 20 - 16 / 20
-    return dict(gap_to_reach=2 * delta, p_by_hand=significance.bootstrap_p_value(np.array(_TEN_GAPS), delta))
+@pencil(points=1, topic="the 2-delta rule")
+def two_delta_by_hand(rng=None):
+    n = rng.choice([20, 25, 50, 100]) if rng else 20
+    a, lead = (rng.randint(n * 3 // 5, n * 9 // 10), rng.randint(1, 2 + n // 40)) if rng else (17, 1)
+    leads = _some_leads(rng, lead) if rng else [1, 2, -1, 1, 3, 1, 0, 1, 2, 1]
+    times, reached = len(leads), [x for x in leads if x >= 2 * lead]
+    p = Fraction(len(reached), times)
 
+    def gaps(*items, between=", "):
+        return between.join(f"{x / n:.2f}" if x else "0" for x in items)
 
-@two_delta_by_hand.mistake
-def delta_not_doubled():
-    """The resampled gaps are centred on the observed gap already. Luck has to add as much again."""
-    return dict(gap_to_reach=0.05, p_by_hand=0.8)
+    listed = gaps(*leads, between=r",\; ")
+    problem = Problem(rf"""
+        On a test set of {n} items, A gets {a} right and B gets {a - lead}. A paired bootstrap with {times} resamples
+        gives these gaps in accuracy, A's minus B's:
 
+        $${listed}$$
 
-@two_delta_by_hand.mistake
-def ties_left_out():
-    """A gap that lands exactly on the threshold has reached it, and counts."""
-    return dict(p_by_hand=0.1)
+        Test whether A beats B, by the $2\delta$ rule. What gap must a resample reach to be counted, and what is the
+        p-value? You may leave an answer as a division, such as `2 / 7`.""")
+    problem.ask("gap_to_reach", 2 * lead / n, "as a gap in accuracy, like those in the list")
+    problem.ask("p_by_hand", p, "the p-value from these resamples")
 
+    problem.step(f"The observed gap is A's accuracy minus B's: δ = {a}/{n} − {a - lead}/{n} = {gaps(lead)}.")
+    problem.step(f"""The resamples come from a test set on which A already leads, so their gaps centre on δ, not on 0.
+        Luck has supplied a whole δ only when a gap reaches δ + δ = {gaps(2 * lead)}.""")
+    problem.step(f"""Pick out every gap of {gaps(2 * lead)} or more, since one that lands exactly on 2δ has reached it:
+        {gaps(*reached)}. That is {len(reached)} of the {times}.""")
+    problem.step(
+        f"The p-value is their share: p = {len(reached)}/{times} {'≈' if 1000 * p % 1 else '='} {float(p):.3g}."
+    )
 
-@two_delta_by_hand.mistake
-def count_for_share():
-    """That is a number of resamples. A p-value is a share of them all."""
-    return dict(p_by_hand=3)
-
-
-@two_delta_by_hand.mistake
-def gap_in_items():
-    """That is a number of items. Give the threshold as a gap in accuracy, like the ten in the list."""
-    return dict(gap_to_reach=2)
+    problem.mistake(
+        "delta not doubled",
+        "The resampled gaps are centred on the observed gap already. Luck has to add as much again.",
+        gap_to_reach=lead / n,
+        p_by_hand=Fraction(sum(x >= lead for x in leads), times),
+    )
+    problem.mistake(
+        "ties left out",
+        "A gap that lands exactly on the threshold has reached it, and counts.",
+        p_by_hand=Fraction(sum(x > 2 * lead for x in leads), times),
+    )
+    problem.mistake(
+        "count for share", "That is a number of resamples. A p-value is a share of them all.", p_by_hand=len(reached)
+    )
+    problem.mistake(
+        "gap in items",
+        "That is a number of items. Give the threshold as a gap in accuracy, like those in the list.",
+        gap_to_reach=2 * lead,
+    )
+    return problem
 
 
 # bootstrap_p_value

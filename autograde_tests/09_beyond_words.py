@@ -9,7 +9,7 @@ from itertools import takewhile
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib.cues import CueFeatures, unbalanced_tags
 from course_lib.features import BagOfWords
 from course_lib.naive_bayes import BernoulliNB, GaussianNB
@@ -407,57 +407,99 @@ def by_dropping_the_first(text, n):
 # bernoulli_by_hand
 
 
-@pencil(points=1)
-def bernoulli_by_hand():
-    bag = BagOfWords()
-    mail = ["now now lunch", "now now notes", "now thanks", "win cash now"]
-    model = BernoulliNB().fit(bag.fit_transform(mail), ["ham", "ham", "ham", "spam"])
-    present = np.exp(model.feature_log_prob_[0])
-    score = math.exp(model.predict_joint_log_proba(bag.transform(["now now now win cash"]))[0, 0])
-    now, lunch = (float(present[bag.vocabulary_[word]]) for word in ("now", "lunch"))
-    return dict(p_now_in_ham=now, p_no_lunch_in_ham=1 - lunch, ham_score=score)
+def _some_mail(rng):
+    """Ham, spam and a new message, in six words. "now" is repeated in a ham message and in the new one."""
+    chat = rng.sample(["notes", "thanks", "meeting", "tomorrow", "home", "train"], 2)
+    junk = rng.sample(["win", "cash", "prize", "free", "click", "claim"], 2)
+    n = rng.randint(3, 5)
+    lunches = rng.choice([count for count in range(1, n) if 2 * count != n])
+    ham = [["now"] * rng.randint(1 + (i == 0), 2) for i in range(rng.randint(1, n))]
+    ham += [[] for _ in range(n - len(ham))]
+    for word, count in [("lunch", lunches), (chat[0], rng.randint(1, 2)), (chat[1], 1)]:
+        for message in rng.sample(ham, count):
+            message.append(word)
+    ham = [" ".join(message or chat) for message in rng.sample(ham, n)]
+    spam = [" ".join([*junk, "now"]), f"{junk[1]} {rng.choice(chat)}"][: rng.randint(1, 2)]
+    return ham, spam, " ".join(["now"] * rng.randint(2, 3) + rng.sample(junk + chat, 2))
 
 
-@bernoulli_by_hand.mistake
-def tokens_counted():
-    """That is the multinomial estimate. Count the messages that contain the word, out of the class's messages."""
-    return dict(p_now_in_ham=Fraction(6, 14))
+@pencil(points=1, topic="Bernoulli")
+def bernoulli_by_hand(rng=None):
+    usual = ["now now lunch", "now now notes", "now thanks"], ["win cash now"], "now now now win cash"
+    ham, spam, new = _some_mail(rng) if rng else usual
+    n, total, ham_tokens, tokens = len(ham), len(ham + spam), " ".join(ham).split(), new.split()
+    vocabulary = list(dict.fromkeys(" ".join(ham + spam).split()))
+    having = {word: sum(word in message.split() for message in ham) for word in vocabulary}
+    p = {word: Fraction(having[word] + 1, n + 2) for word in vocabulary}
+    present, absent = list(dict.fromkeys(tokens)), [word for word in vocabulary if word not in tokens]
+    prior, of_present = Fraction(n, total), math.prod(p[word] for word in present)
+    likelihood = of_present * math.prod(1 - p[word] for word in absent)
+    score, repeats = prior * likelihood, tokens.count("now")
 
+    rows = "\n".join(f"| {label} | {text} |" for label, texts in [("ham", ham), ("spam", spam)] for text in texts)
+    problem = Problem(
+        "Train Bernoulli naive Bayes, with add-one smoothing, on these messages. The vocabulary is their six words: "
+        f"{', '.join(vocabulary)}.\n\n| Class | Message |\n|---|---|\n{rows}\n\n"
+        f'The new message is **"{new}"**. Make a table of each word\'s probability and factor for ham, and work out '
+        "ham's score: its prior times the likelihood, with no logarithms. You may leave your answers as arithmetic, "
+        "such as `1 / 4 * (2 / 3) ** 6`."
+    )
+    problem.ask("p_now_in_ham", p["now"], 'the smoothed probability that a ham message contains "now"')
+    problem.ask(
+        "p_no_lunch_in_ham", 1 - p["lunch"], 'the smoothed probability that a ham message does not contain "lunch"'
+    )
+    problem.ask("ham_score", score, "the prior times the six factors")
 
-@bernoulli_by_hand.mistake
-def vocabulary_size_added():
-    """A word has two outcomes, present and absent, and each gets one extra count. So add 2 below the line."""
-    return dict(p_now_in_ham=Fraction(4, 9), p_no_lunch_in_ham=Fraction(7, 9))
+    factor = {word: f"{having[word] + 1 if word in tokens else n + 1 - having[word]}/{n + 2}" for word in vocabulary}
+    problem.step(f"""Count messages, not tokens. Of the {n} ham messages, the number that contain each word is:
+        {", ".join(f"`{word}` {count}" for word, count in having.items())}.""")
+    problem.step(f"""A word is present or absent, and each outcome gets one extra count, so P(w | ham) =
+        (count + 1)/({n} + 2). For `now` that is ({having["now"]} + 1)/{n + 2} = {factor["now"]}.""")
+    problem.step(f"""Each word in the new message gives P(w | ham) once, however often it is repeated:
+        {", ".join(f"`{word}` {factor[word]}" for word in present)}.""")
+    problem.step(f"""Each word that it lacks is evidence too, and gives 1 − P(w | ham):
+        {", ".join(f"`{word}` 1 − {having[word] + 1}/{n + 2} = {factor[word]}" for word in absent)}.""")
+    problem.step(f"""{n} of the {total} messages are ham, so the prior is {n}/{total}. The score is that times the six
+        factors: {n}/{total} × {" × ".join(factor[word] for word in present + absent)} ≈ {float(score):.3g}.""")
 
-
-@bernoulli_by_hand.mistake
-def presence_for_absence():
-    """That is the chance that a ham message has "lunch". You need the chance that it does not."""
-    return dict(p_no_lunch_in_ham=Fraction(2, 5))
-
-
-@bernoulli_by_hand.mistake
-def absent_words_ignored():
-    """The words that the message lacks are evidence too. Each of the six words gives one factor."""
-    return dict(ham_score=Fraction(3, 4) * Fraction(4, 5) * Fraction(1, 5) ** 2)
-
-
-@bernoulli_by_hand.mistake
-def repeats_counted():
-    """The message says "now" three times, but this model asks only whether it is there. It gives one factor."""
-    return dict(ham_score=Fraction(3, 4) * Fraction(4, 5) ** 3 * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
-
-
-@bernoulli_by_hand.mistake
-def prior_of_spam_used():
-    """Your six factors are right, but 1/4 is the prior of spam. What share of the messages are ham?"""
-    return dict(ham_score=Fraction(1, 4) * Fraction(4, 5) * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
-
-
-@bernoulli_by_hand.mistake
-def prior_left_out():
-    """That is the likelihood alone. The score also has the prior: the share of the messages that are ham."""
-    return dict(ham_score=Fraction(4, 5) * Fraction(1, 5) ** 2 * Fraction(3, 5) ** 3)
+    problem.mistake(
+        "tokens counted",
+        "That is the multinomial estimate. Count the messages that contain the word, out of the class's messages.",
+        p_now_in_ham=Fraction(ham_tokens.count("now") + 1, len(ham_tokens) + 6),
+    )
+    problem.mistake(
+        "vocabulary size added",
+        "A word has two outcomes, present and absent, and each gets one extra count. So add 2 below the line.",
+        p_now_in_ham=Fraction(having["now"] + 1, n + 6),
+        p_no_lunch_in_ham=1 - Fraction(having["lunch"] + 1, n + 6),
+    )
+    problem.mistake(
+        "presence for absence",
+        'That is the chance that a ham message has "lunch". You need the chance that it does not.',
+        p_no_lunch_in_ham=p["lunch"],
+    )
+    problem.mistake(
+        "absent words ignored",
+        "The words that the message lacks are evidence too. Each of the six words gives one factor.",
+        ham_score=prior * of_present,
+    )
+    problem.mistake(
+        "repeats counted",
+        f"""The message says "now" {"twice" if repeats == 2 else "three times"}, but this model asks only whether it is
+        there. It gives one factor.""",
+        ham_score=score * p["now"] ** (repeats - 1),
+    )
+    problem.mistake(
+        "prior of spam used",
+        f"Your six factors are right, but {1 - prior} is the prior of spam. What share of the messages are ham?",
+        ham_score=(1 - prior) * likelihood,
+    )
+    problem.mistake(
+        "prior left out",
+        "That is the likelihood alone. The score also has the prior: the share of the messages that are ham.",
+        ham_score=likelihood,
+    )
+    return problem
 
 
 # bernoulli_log_likelihood

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from bayescamp import exercise, pencil
+from bayescamp import Problem, exercise, pencil
 from course_lib import metrics
 from course_lib.one_vs_rest import best_threshold, chosen_labels, has_label
 
@@ -313,39 +313,93 @@ def with_a_mask(scores, classes, thresholds):
 # three_averages_by_hand
 
 
-@pencil(points=1)
-def three_averages_by_hand():
-    gold = [{"food"}, {"food", "sport"}, {"food", "art"}, {"food"}]
-    predicted = [{"food"}, {"food", "sport"}, {"food"}, {"sport"}]
-    return dict(
-        hand_micro=metrics.f_measure(gold, predicted, average="micro"),
-        hand_macro=metrics.f_measure(gold, predicted, average="macro"),
-        hand_per_item=metrics.f_measure(gold, predicted, average="items"),
+def _some_items(rng):
+    """Gold and predicted sets. One item is right, one misses art, and one has a wrong label in place of its own."""
+    a, b = ({label} for label in rng.sample(["food", "sport"], 2))
+    right, found, art = rng.choice([a, a | b]), rng.choice([b, a | b]), {"art"}
+    others = [(a, a), (b, b), (a | b, a | b), (a, a | b), (b, a | b), (a | b, a), (a | b, b), (art | a, a)]
+    items = [(right, right), (art | found, found), (rng.choice([b, art]), a), *rng.sample(others, rng.randint(1, 2))]
+    return rng.sample(items, len(items))
+
+
+def _grid(items):
+    """TP, FP and FN for the whole grid, for each column and for each row."""
+    rows = [(len(g & p), len(p - g), len(g - p)) for g, p in items]
+    columns = [
+        tuple(sum(c in cells for cells in kind) for kind in zip(*[(g & p, p - g, g - p) for g, p in items]))
+        for c in ("art", "food", "sport")
+    ]
+    return [tuple(map(sum, zip(*rows)))], columns, rows
+
+
+def _mean_f1(counts, weight=2):
+    return sum(Fraction(weight * tp, weight * tp + fp + fn) for tp, fp, fn in counts) / len(counts)
+
+
+@pencil(points=1, topic="many labels")
+def three_averages_by_hand(rng=None):
+    art, food, sport = {"art"}, {"food"}, {"sport"}
+    items = _some_items(rng) if rng else [(food, food), (food | sport, food | sport), (art | food, food), (food, sport)]
+    whole, columns, rows = _grid(items)
+    micro, macro, per_item = map(_mean_f1, (whole, columns, rows))
+    table = "\n".join(f"| {', '.join(sorted(g))} | {', '.join(sorted(p))} |" for g, p in items)
+    problem = Problem(
+        f"Each of these {len(items)} items has a set of gold labels and a set of predicted ones, from art, food and "
+        "sport. Draw the grid of items and labels, and work out the micro, macro and per-item averages of $F_1$. Give "
+        "each to three significant figures, or as a division such as `2 / 7`."
+        f"\n\n| gold | predicted |\n|---|---|\n{table}"
     )
+    problem.ask("hand_micro", micro, "F1 of the whole grid")
+    problem.ask("hand_macro", macro, "mean F1 of the three columns")
+    problem.ask("hand_per_item", per_item, "mean F1 of the rows")
+    problem.require(len({micro, macro, per_item}) == 3, "two of the averages are equal")
 
+    def tally(counts):
+        return "{} TP, {} FP, {} FN".format(*counts)
 
-@three_averages_by_hand.mistake
-def art_left_out():
-    """Art is never predicted, but it is still a label. Its F1 counts in the macro average like any other."""
-    return dict(hand_macro=(Fraction(6, 7) + Fraction(2, 3)) / 2)
+    def result(value):
+        return f"{value} {'≈' if 1000 * value % 1 else '='} {float(value):.3g}"
 
+    def mean(counts):
+        return f"({' + '.join(str(_mean_f1([one])) for one in counts)})/{len(counts)} = {result(_mean_f1(counts))}"
 
-@three_averages_by_hand.mistake
-def exact_matches_only():
-    """That is the share of sets that are exactly right. A set that is partly right earns part of the credit."""
-    return dict(hand_per_item=Fraction(1, 2))
+    tp, fp, fn = whole[0]
+    problem.step("""A label is a TP if it is in both sets, an FP if it is only predicted, and an FN if it is only gold.
+        Any group of cells has F1 = 2TP/(2TP + FP + FN).""")
+    problem.step("Count down the columns. Art has {}; food has {}; sport has {}.".format(*map(tally, columns)))
+    problem.step(f"""Micro pools the whole grid, which has {tally(whole[0])}:
+        {2 * tp}/({2 * tp} + {fp} + {fn}) = {result(micro)}.""")
+    problem.step(f"Macro gives each column's F1 an equal vote, even art's 0: {mean(columns)}.")
+    problem.step(f"Now count along the rows, from the top: {'; '.join(map(tally, rows))}.")
+    problem.step(f"Per item gives each row's F1 an equal vote: {mean(rows)}.")
 
-
-@three_averages_by_hand.mistake
-def wrong_label_counted_once():
-    """The last item makes two errors: a false positive for one label, and a false negative for another."""
-    return dict(hand_micro=Fraction(8, 10), hand_macro=(Fraction(6, 7) + 1) / 3)
-
-
-@three_averages_by_hand.mistake
-def true_positives_not_doubled():
-    """In F1 the true positives count twice, both above and below the line."""
-    return dict(hand_micro=Fraction(4, 7), hand_macro=Fraction(5, 12), hand_per_item=Fraction(5, 8))
+    wrong = next(i for i, (g, p) in enumerate(items) if not g & p)
+    place = "last" if wrong == len(items) - 1 else ["first", "second", "third", "fourth"][wrong]
+    whole_once, columns_once, _ = _grid([(g, p if g & p else set()) for g, p in items])
+    problem.mistake(
+        "art left out",
+        "Art is never predicted, but it is still a label. Its F1 counts in the macro average like any other.",
+        hand_macro=_mean_f1(columns[1:]),
+    )
+    problem.mistake(
+        "exact matches only",
+        "That is the share of sets that are exactly right. A set that is partly right earns part of the credit.",
+        hand_per_item=Fraction(sum(g == p for g, p in items), len(items)),
+    )
+    problem.mistake(
+        "wrong label counted once",
+        f"The {place} item makes two errors: a false positive for one label, and a false negative for another.",
+        hand_micro=_mean_f1(whole_once),
+        hand_macro=_mean_f1(columns_once),
+    )
+    problem.mistake(
+        "true positives not doubled",
+        "In F1 the true positives count twice, both above and below the line.",
+        hand_micro=_mean_f1(whole, 1),
+        hand_macro=_mean_f1(columns, 1),
+        hand_per_item=_mean_f1(rows, 1),
+    )
+    return problem
 
 
 # micro_and_macro_f1

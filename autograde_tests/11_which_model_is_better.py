@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from bayescamp import challenge, exercise, pencil
+from bayescamp import Problem, challenge, exercise, pencil
 from course_lib.metrics import accuracy
 from course_lib.significance import bootstrap_p_value, percentile_interval
 from course_lib.study import holm, majority_label
@@ -93,6 +93,80 @@ def first_of_the_modes(train_labels, test_texts):
 # two_sided_by_hand
 
 
+def _some_gaps(rng, delta):
+    """In hundredths. The lower tail is the upper one's size plus its ties, so doubling and missing a tie agree."""
+    times = rng.choice([8, 10, 12, 15])
+    upper, ties = rng.randint(1, times // 4), rng.randint(1, 2)
+    middle = times - 2 * upper - ties
+    high = rng.choice([count for count in range(middle // 2, middle) if count != upper + ties])
+    gaps = [0] * ties + rng.choices([-1, -2], k=upper) + rng.choices(range(2 * delta + 1, 2 * delta + 4), k=upper)
+    gaps += rng.choices(range(delta, 2 * delta), k=high) + rng.choices(range(1, delta), k=middle - high)
+    return rng.sample(gaps, times)
+
+
+@pencil(points=1, topic="two-sided tests")
+def two_sided_by_hand(rng=None):
+    delta = rng.randint(2, 7) if rng else 3
+    gaps = _some_gaps(rng, delta) if rng else [3, 5, -1, 2, 7, 4, 0, 3, 1, 4]
+    times, upper, lower = len(gaps), [x for x in gaps if x >= 2 * delta], [x for x in gaps if x <= 0]
+    one, both = len(upper), len(upper + lower)
+
+    def shown(*hundredths, between=", ", minus="−"):
+        return between.join(f"{x / 100:.2f}" if x else "0" for x in hundredths).replace("-", minus)
+
+    def share(count):
+        return f"{count}/{times} {'≈' if 1000 * count % times else '='} {count / times:.3g}"
+
+    listed = shown(*gaps, between=r",\; ", minus="-")
+    problem = Problem(rf"""
+        A leads B in accuracy by $\delta = {shown(delta)}$. A paired bootstrap with {times} resamples gives these gaps,
+        A's minus B's:
+
+        $${listed}$$
+
+        Find the one-sided p-value, by the $2\delta$ rule, and the two-sided p-value. Get both by counting resamples.
+        You may leave an answer as a division, such as `2 / 7`.""")
+    problem.ask("p_one_sided", Fraction(one, times), 'for "A beats B"')
+    problem.ask("p_two_sided", Fraction(both, times), 'for "A and B differ"')
+
+    problem.step(f"The gaps centre on δ = {shown(delta)}, so a resample's luck is its gap minus {shown(delta)}.")
+    problem.step(f"""The one-sided test counts luck of δ or more in A's favour, which means a gap of at least
+        2δ = {shown(2 * delta)}. This upper tail holds {shown(*upper)}, so the one-sided p is {share(one)}.""")
+    problem.step(f"""Luck of the same size against A means a gap of at most δ − δ = 0, and a gap of exactly 0 counts.
+        This lower tail holds {shown(*lower)}.""")
+    problem.step(f"""The two-sided test counts both tails, so its p is ({one} + {len(lower)})/{times} = {share(both)}.
+        The tails differ in size, so doubling the one-sided p would not give this.""")
+
+    problem.mistake(
+        "tail doubled or tie missed",
+        """Count each tail, and include a gap whose luck is exactly as large as the observed gap. Doubling one tail is a
+        fair short cut when the two are alike, but these gaps are lopsided.""",
+        p_two_sided=Fraction(2 * one, times),
+    )
+    problem.mistake(
+        "lower tail counted",
+        """Did you count the resamples in which A fails to lead? The one-sided rule looks at the other tail: those in
+        which luck adds at least the observed gap to A's lead.""",
+        p_one_sided=Fraction(len(lower), times),
+    )
+    problem.mistake(
+        "distance from zero",
+        "The resampled gaps centre on the observed gap. Measure how far each lies from that, not from 0.",
+        p_one_sided=Fraction(sum(x >= delta for x in gaps), times),
+        p_two_sided=Fraction(sum(abs(x) >= delta for x in gaps), times),
+    )
+    problem.mistake(
+        "counts for shares",
+        "Those are numbers of resamples. A p-value is a share of them all.",
+        p_one_sided=one,
+        p_two_sided=both,
+    )
+    return problem
+
+
+# results_table
+
+
 def _one_sided(deltas, delta):
     return bootstrap_p_value(np.array(deltas), delta)
 
@@ -101,43 +175,6 @@ def _two_sided(deltas, delta):
     """The tail beyond 2δ, and its mirror image about δ. They overlap only if δ is 0."""
     towards = np.sign(delta) * np.array(deltas)
     return min(1, _one_sided(towards, abs(delta)) + _one_sided(2 * abs(delta) - towards, abs(delta)))
-
-
-_TEN_GAPS = [0.03, 0.05, -0.01, 0.02, 0.07, 0.04, 0.0, 0.03, 0.01, 0.04]
-
-
-@pencil(points=1)
-def two_sided_by_hand():
-    return dict(p_one_sided=_one_sided(_TEN_GAPS, 0.03), p_two_sided=_two_sided(_TEN_GAPS, 0.03))
-
-
-@two_sided_by_hand.mistake
-def tail_doubled_or_tie_missed():
-    """Count each tail, and include a gap whose luck is exactly as large as the observed gap. Doubling one tail is a
-    fair short cut when the two are alike, but these ten gaps are lopsided."""
-    return dict(p_two_sided=0.2)
-
-
-@two_sided_by_hand.mistake
-def lower_tail_counted():
-    """Did you count the resamples in which A fails to lead? The one-sided rule looks at the other tail: those in which
-    luck adds at least the observed gap to A's lead."""
-    return dict(p_one_sided=0.2)
-
-
-@two_sided_by_hand.mistake
-def distance_from_zero():
-    """The resampled gaps centre on the observed gap. Measure how far each lies from that, not from 0."""
-    return dict(p_one_sided=0.6, p_two_sided=0.6)
-
-
-@two_sided_by_hand.mistake
-def counts_for_shares():
-    """Those are numbers of resamples. A p-value is a share of them all."""
-    return dict(p_one_sided=1, p_two_sided=3)
-
-
-# results_table
 
 
 @exercise(points=4, absolute=1e-12)

@@ -88,7 +88,8 @@ def _needs(run: LessonRun) -> Iterator[str]:
     if untimed := sum(one.late.untimed and not one.late.called_late for one in summaries):
         yield f"{lesson}: {untimed} with no time of handing in, so no late penalty. See `collect --times`."
     if unmarked := sum(one.unmarked for one in summaries):
-        yield f"{lesson}: {unmarked} {'answer is' if unmarked == 1 else 'answers are'} waiting for a mark."
+        answers = "answer is" if unmarked == 1 else "answers are"
+        yield f"{lesson}: {unmarked} {answers} waiting for a mark. See `mark export`."
 
 
 def _changes(run: LessonRun) -> list[str]:

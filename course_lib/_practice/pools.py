@@ -1,15 +1,13 @@
-"""The files of practice problems, one for each lesson that has any. They are zipped, since their hints repeat."""
+"""The files of practice problems, one for each lesson that has any."""
 
-import gzip
 import json
-import zlib
 from collections import defaultdict
 from pathlib import Path
 
 from course_lib.checking.plain import Json
 
 INSTALLED = Path(__file__).parent / "problems"
-SUFFIX = ".practice.gz"
+SUFFIX = ".practice.json"
 FORMAT = 1
 
 
@@ -18,15 +16,9 @@ def file_name(lesson: str) -> str:
 
 
 def dumps(topics: list[Json]) -> bytes:
-    return gzip.compress(json.dumps({"format": FORMAT, "topics": topics}).encode(), mtime=0)
-
-
-def is_same(one: bytes, other: bytes) -> bool:
-    """Whether two files hold the same problems. Their bytes depend on the version of zlib."""
-    try:
-        return gzip.decompress(one) == gzip.decompress(other)
-    except (OSError, EOFError, zlib.error):
-        return False
+    """A problem to a line."""
+    text = json.dumps({"format": FORMAT, "topics": topics}, ensure_ascii=False, separators=(",", ":"))
+    return text.replace('{"question":', '\n{"question":').encode() + b"\n"
 
 
 def problems_by_topic(notebook_folder: Path) -> dict[str, list[Json]]:
@@ -36,8 +28,8 @@ def problems_by_topic(notebook_folder: Path) -> dict[str, list[Json]]:
     found = defaultdict[str, list[Json]](list)
     for _, path in sorted({path.name: path for path in paths}.items()):
         try:
-            data = json.loads(gzip.decompress(path.read_bytes()))
-        except (OSError, EOFError, zlib.error, ValueError):
+            data = json.loads(path.read_bytes())
+        except ValueError:
             raise ValueError(f"{path} is damaged. Copy it again from the lesson as it was handed out.") from None
         if data["format"] > FORMAT:
             raise ValueError(f"{path} was made for a newer course_lib. Install the one that came with the lesson.")

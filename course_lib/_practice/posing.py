@@ -3,6 +3,7 @@
 import math
 import random
 import re
+import warnings
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -57,7 +58,9 @@ def typed(value: object) -> object:
         return value
     if not (text := value.strip()):
         return ...
-    with suppress(Exception):
+    if len(text) > 1 and text[0] == text[-1] in "'\"":
+        return text[1:-1]
+    with suppress(Exception), warnings.catch_warnings(action="ignore"):
         # Whole numbers are read as floats, so that a tower of powers overflows at once instead of running for hours.
         formula = re.sub(r"(?<![\w.])(?<![\d.][eE][-+])(\d+)(?![\w.])", r"\1.0", text.translate(_SIGNS))
         result = eval(formula, {"__builtins__": {}, "math": math, **_MATHS})

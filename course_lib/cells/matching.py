@@ -147,7 +147,7 @@ def _is_one_line(start: str, rest: str) -> bool:
     if (
         start.rstrip().endswith(":")
         or not any(one.kind == "broken" for one in found)
-        or not any(one.binds for one in found)
+        or not any(one.binds for one in found + statements(start + rest))
     ):
         return False
     is_swallowed = "#" in start.rpartition("\n")[2] and not any(one.kind != "broken" for one in statements(rest))

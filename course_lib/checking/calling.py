@@ -76,9 +76,11 @@ def altered_arguments(arguments: list[object], encoded: list[Json], may_change: 
     """The positions of the arguments that the call has altered, and was not allowed to."""
 
     def altered(argument: object, before: Json) -> bool:
+        with contextlib.suppress(ValueError, RecursionError):  # which `==` raises on a list that holds an array
+            if type(argument) is type(before) and argument == before:  # Most arguments are plain JSON.
+                return False
         try:
-            is_plainly_equal = type(argument) is type(before) and argument == before  # Most arguments are plain JSON.
-            return not is_plainly_equal and bool(encode_argument(argument) != before)
+            return bool(encode_argument(argument) != before)
         except (TypeError, ValueError, RecursionError):
             return True
 

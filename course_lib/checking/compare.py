@@ -1,13 +1,14 @@
 """Whether two plain values are the same answer, and where they first differ."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from course_lib.checking.plain import Opaque, as_typed
-from course_lib.checking.tables import Labelled
+from course_lib.checking.tables import ANY_ORDER, IN_ORDER, Labelled, Labels, Span
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,8 @@ def kind_of(value: Any) -> str:
         return f"an object of another kind ({value.description})"
     if isinstance(value, Labelled):
         return "a Series" if value.columns is None else "a DataFrame"
+    if isinstance(value, Span):
+        return "a date, a time or an interval"
     if isinstance(value, bool):
         return "True or False"
     if is_number(value):
@@ -111,20 +114,66 @@ def _table_difference(expected: Labelled, received: Any, tolerance: Tolerance, w
         received = Labelled(tuple(range(len(received))), None, list(received))
     if kind_of(expected) != kind_of(received):
         return Flaw(f"{place} should be {kind_of(expected)}, not {kind_of(received)}.", TYPE)
-    row = "label" if expected.columns is None else "row with the label"
-    for what, wanted, found in ("column", expected.columns, received.columns), (row, expected.index, received.index):
-        if lacking := Counter(wanted) - Counter(found):
-            return Flaw(f"{place} lacks the {what} {as_typed(next(iter(lacking)), 80)}.", SHAPE)
-        if extra := Counter(found) - Counter(wanted):
-            return Flaw(f"{place} has a {what} {as_typed(next(iter(extra)), 80)} too many.", SHAPE)
-    cells = received.cells()
-    for key, value in expected.cells().items():
-        if difference(value, cells[key], tolerance):
-            at = ", ".join(as_typed(label, 80) for label, _ in key)
-            return difference(value, cells[key], tolerance, f"{where}.loc[{at}]")
-    if expected.is_ordered and expected.index != received.index:
-        return Flaw(f"{place} has the right rows, in the wrong order.")
+    if flaw := _labels_difference(expected.columns or (), received.columns or (), place, "column"):
+        return flaw
+    if expected.is_numbered and expected.columns is not None:  # Such labels say nothing of which row is amiss.
+        lacking, extra = _unmatched_rows(expected, received, tolerance, by_label=False)
+        if not lacking and not extra and expected.order == ANY_ORDER:
+            return None
+        if not lacking and not extra and _unmatched_rows(expected, received, tolerance, by_label=True)[0]:
+            if received.is_numbered:
+                return Flaw(f"{place} has the right rows, in the wrong order.")
+            return Flaw(f"{place} has the right rows, but they should be numbered from 0, as in the expected one.")
+        if lacking and (len(lacking) != len(extra) or expected.order == ANY_ORDER):
+            return Flaw(f"{place} lacks the row {as_typed(expected.rows[lacking[0]], 120)}.", SHAPE)
+        if extra and not lacking:
+            return Flaw(f"{place} should not have the row {as_typed(received.rows[extra[0]], 120)}.", SHAPE)
+    what = "label" if expected.columns is None else "row with the label"
+    if flaw := _labels_difference(expected.index, received.index, place, what):
+        return flaw
+    lacking, extra = _unmatched_rows(expected, received, tolerance, by_label=True)
+    if lacking:
+        label = expected.index[lacking[0]]
+        found = received.records()[next(at for at in extra if received.index[at] == label)]
+        for column, value in expected.records()[lacking[0]].items():
+            cell = ", ".join(as_typed(one, 80) for one in [label, column[0]][: 1 + (expected.columns is not None)])
+            flaw = flaw or difference(value, found[column], tolerance, f"{where}.loc[{cell}]")
+    elif expected.order == IN_ORDER and expected.index != received.index:
+        flaw = Flaw(f"{place} has the right rows, in the wrong order.")
+    return flaw
+
+
+def _labels_difference(wanted: Labels, found: Labels, place: str, what: str) -> Flaw | None:
+    if lacking := Counter(wanted) - Counter(found):
+        return Flaw(f"{place} lacks the {what} {as_typed(next(iter(lacking)), 80)}.", SHAPE)
+    if extra := Counter(found) - Counter(wanted):
+        return Flaw(f"{place} has a {what} {as_typed(next(iter(extra)), 80)} too many.", SHAPE)
     return None
+
+
+def _unmatched_rows(
+    expected: Labelled, received: Labelled, tolerance: Tolerance, by_label: bool
+) -> tuple[list[int], list[int]]:
+    """The positions, in each table, of the rows that have no equal in the other."""
+    wanted, found = expected.records(), received.records()
+
+    def key(table: Labelled, at: int, record: dict) -> Hashable:
+        """Only rows with the same key need to be compared."""
+        if by_label:
+            return table.index[at], at if expected.order == IN_ORDER and expected.index == received.index else None
+        return frozenset((column, value) for column, value in record.items() if isinstance(value, str | Span))
+
+    waiting, lacking = defaultdict[Hashable, list[int]](list), []
+    for at, record in enumerate(found):
+        waiting[key(received, at, record)].append(at)
+    for at, record in enumerate(wanted):
+        rivals = waiting[key(expected, at, record)]
+        equal = (one for one in rivals if not any(difference(record[c], found[one][c], tolerance) for c in record))
+        if (match := next(equal, None)) is None:
+            lacking.append(at)
+        else:
+            rivals.remove(match)
+    return lacking, sorted(at for rivals in waiting.values() for at in rivals)
 
 
 def _set_difference(expected: set, received: Any, place: str) -> Flaw | None:
@@ -147,7 +196,7 @@ def number_pairs(expected: Any, received: Any) -> list[tuple[float, float]] | No
         except OverflowError:
             return None
     if isinstance(expected, Labelled) and isinstance(received, Labelled):
-        expected, received = expected.cells(), received.cells()
+        expected, received = (dict(zip(one.index, one.records())) for one in (expected, received))
     if isinstance(expected, dict) and isinstance(received, dict) and expected.keys() == received.keys():
         parts = [number_pairs(value, received[key]) for key, value in expected.items()]
     elif isinstance(expected, list | tuple) and isinstance(received, list | tuple) and len(expected) == len(received):

@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import cast
+from types import FunctionType
+from typing import Any, cast
 
 from course_lib.checking.plain import decode_argument
 from course_lib.checking.spec import Spec, StandIn, Unfinished
@@ -46,11 +47,21 @@ def judged(spec: Spec, ask: StandIn, examine: Callable[[StandIn, Replacements], 
 def replacing(namespace: Mapping[str, object], replacements: Replacements) -> Iterator[None]:
     """Beside the student's code: the library's functions go by the earlier answers' names, for a while."""
     names = cast(dict[str, object], namespace)
-    own = {name: names[name] for name in replacements if name in names}
+    own: dict[str, Any] = {name: names[name] for name in replacements if name in names}
     names.update({name: decode_argument({"$helper": helper}) for name, helper in replacements.items()})
+    # The student's function may be held elsewhere too, as by `np.vectorize`. So it passes its calls on meanwhile.
+    passing = {one: (one.__code__, name) for name, one in own.items() if _is_plain_function(one, names)}
+    for function, (_, name) in passing.items():
+        function.__code__ = eval(f"lambda *arguments, **named: {name}(*arguments, **named)").__code__
     try:
         yield
     finally:
+        for function, (code, _) in passing.items():
+            function.__code__ = code
         for name in replacements:
             names.pop(name, None)
         names.update(own)
+
+
+def _is_plain_function(value: object, namespace: Mapping[str, object]) -> bool:
+    return isinstance(value, FunctionType) and value.__globals__ is namespace and not value.__closure__

@@ -11,6 +11,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -22,6 +23,7 @@ Plain = Any  # what decoding gives: numbers, strings, None, and lists, tuples, s
 
 _MOST_ITEMS = 200_000
 _MOST_BITS = 10_000
+_USUAL_LIMIT = 600
 # Nearly every value is of one of these types, so the functions below deal with them before they look for rarer ones.
 _BUILT_IN = {type(None), bool, int, float, str, list, tuple, dict}
 _BRACKETED = {list, dict}
@@ -60,6 +62,10 @@ def encode_argument(value: Any) -> Json:
         return {"$frame": encode_argument(tables.packed(value))}
     if is_a(value, "numpy.random", "Generator"):
         return {"$rng": value.bit_generator.seed_seq.entropy}
+    if isinstance(value, date):
+        return {"$date": [type(value).__name__, value.isoformat()]}
+    if is_a(value, "pandas", "Interval"):
+        return {"$interval": encode_argument([value.left, value.right, value.closed])}
     if isinstance(value, Counter):
         return {"$counter": [[encode_argument(key), encode_argument(count)] for key, count in value.items()]}
     if callable(value):
@@ -97,11 +103,15 @@ def encode_answer(value: Any, compare_tables: str = "") -> Json:
             raise _TooLarge
         if type(item) is str or (type(item) is float and math.isfinite(item)):
             return item
+        if type(item) in _BUILT_IN:
+            return _encode(item, reduce)
+        if isinstance(item, tables.Labelled):
+            return {"$table": [*map(reduce, (item.index, item.columns, item.rows)), item.order]}
         if compare_tables and is_table(item):
             if item.size > _MOST_ITEMS:
                 raise _TooLarge
             return {"$table": [*map(reduce, tables.contents(item)), compare_tables]}
-        return _encode(item if type(item) in _BUILT_IN else _unwrap(item), reduce)
+        return _encode(_unwrap(item), reduce)
 
     try:
         return reduce(value)
@@ -114,9 +124,11 @@ def _unwrap(value: Any) -> Any:
     library = type(value).__module__.partition(".")[0]
     if library == "scipy" and hasattr(value, "toarray"):
         value = value.toarray()
-    elif library == "pandas" and hasattr(value, "to_numpy"):
+    elif library == "pandas" and hasattr(value, "to_numpy") and hasattr(value, "shape"):
         labelled = type(value).__name__ == "Series" and type(value.index).__name__ != "RangeIndex"
         value = value.to_dict() if labelled else value.to_numpy()
+    elif is_a(value, "numpy", "datetime64") or is_a(value, "numpy", "timedelta64"):
+        return value.astype(f"{type(value).__name__}[us]").item()
     if is_a(value, "numpy", "ndarray"):
         if value.size > _MOST_ITEMS:
             raise _TooLarge
@@ -152,6 +164,8 @@ def _encode(value: Any, inner: Any) -> Json:
         return _encode(float(value), inner)
     if isinstance(value, Iterable) and not isinstance(value, bytes | type):
         return [inner(item) for item in value]
+    if span := value if isinstance(value, tables.Span) else tables.span_of(value):
+        return {"$span": span.text}
     if isinstance(value, Opaque):
         return {"$opaque": value.description}
     return {"$opaque": "ellipsis" if value is ... else type(value).__name__}
@@ -171,6 +185,12 @@ def decode_argument(data: Json) -> Any:
             return importlib.import_module("numpy").array(decode_argument(items), dtype=dtype).reshape(shape)
         case {"$frame": parts}:
             return tables.unpacked(decode_argument(parts))
+        case {"$date": ["Timestamp", text]}:
+            return importlib.import_module("pandas").Timestamp(text)
+        case {"$date": [kind, text]}:
+            return (date if kind == "date" else datetime).fromisoformat(text)
+        case {"$interval": parts}:
+            return importlib.import_module("pandas").Interval(*decode_argument(parts))
         case {"$rng": seed}:
             return importlib.import_module("numpy.random").default_rng(seed)
         case {"$counter": pairs}:
@@ -198,7 +218,9 @@ def _decode(data: Json, inner: Any) -> Any:
                 return {_hashable(inner(key)): inner(item) for key, item in pairs}
             case {"$table": [index, columns, rows, order]}:
                 labels = [_hashable(inner(index)), _hashable(inner(columns))]
-                return tables.Labelled(labels[0], labels[1], list(inner(rows)), order == tables.IN_ORDER)
+                return tables.Labelled(labels[0], labels[1], list(inner(rows)), str(order))
+            case {"$span": text}:
+                return tables.Span(str(text))
             case {"$opaque": description}:
                 return Opaque(str(description))
     return {key: inner(item) if type(item) in _BRACKETED else item for key, item in data.items()}
@@ -214,9 +236,10 @@ def _hashable(value: Any) -> Any:
     return frozenset(value) if isinstance(value, set) else value
 
 
-def as_typed(value: Any, limit: int = 600) -> str:
+def as_typed(value: Any, limit: int = _USUAL_LIMIT) -> str:
     """A value as a student would type it, cut off at `limit` characters."""
     text = _typed(value)
+    limit *= 4 if limit == _USUAL_LIMIT and "\n" in text else 1  # A table has short lines, and needs them all.
     return text if len(text) <= limit else text[:limit] + " …"
 
 

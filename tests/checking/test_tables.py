@@ -25,6 +25,8 @@ TABLES = [
     FRAME.assign(kind=pd.Categorical(["lo", "hi", None], ["lo", "mid", "hi"], ordered=True), tokens=[["a"], [], ["b"]]),
     FRAME.astype({"n": "Int64", "share": "Float64", "word": "string"}),
     FRAME["share"],
+    FRAME.assign(day=DAYS.fillna(DAYS[0]).date, bin=pd.cut(FRAME["n"], [0, 2, 9])),
+    pd.Series([1, 2], index=pd.date_range("2024-01-01", periods=2)),
     pd.Series([1, 2], index=pd.period_range("2024-01", periods=2, freq="M")),
     pd.Series([], dtype=float),
 ]
@@ -49,8 +51,9 @@ def test_an_argument_arrives_as_it_was_made_and_equals_itself(table):
     assert flaw(table, arrived) is None and as_typed(as_answer(table))
 
 
-def test_the_call_on_a_card_can_be_pasted():
-    pd.testing.assert_frame_equal(eval(as_typed(FRAME)), FRAME, rtol=1e-7)
+@pytest.mark.parametrize("table", [FRAME, *TABLES[8:10], FRAME.set_index(["n", "share"]).head(1)])
+def test_the_call_on_a_card_can_be_pasted(table):
+    pd.testing.assert_frame_equal(eval(as_typed(table)), table, rtol=1e-7)
 
 
 @pytest.mark.parametrize(

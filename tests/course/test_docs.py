@@ -76,12 +76,13 @@ def commands_in(page):
 def test_the_commands_of_a_term_run_as_written(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "roster.csv").write_text("id\ns1024\ns1025\ns1026\n")
-    with zipfile.ZipFile("submissions.zip", "w") as archive:
-        archive.writestr("s1024.ipynb", notebook_text(solved(Course.stock(), "01_naive_bayes_by_hand")))
     for arguments in commands_in(ROOT / "docs" / "instructors.md"):
         result = CliRunner().invoke(app, arguments)
         assert result.exit_code == 0, (arguments, result.output, result.exception)
         if arguments[0] == "init":
+            with zipfile.ZipFile("submissions.zip", "w") as archive:
+                own = Course.find(Path(arguments[1]))
+                archive.writestr("s1024.ipynb", notebook_text(solved(own, "01_naive_bayes_by_hand")))
             monkeypatch.chdir(arguments[1])
     assert "s1024,01_naive_bayes_by_hand,16,20,graded" in (tmp_path / "my-course" / "grades.csv").read_text("utf-8")
 

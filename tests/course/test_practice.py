@@ -1,6 +1,5 @@
 """`practice` without widgets, its pools, and a private course's own numbers."""
 
-import gzip
 import math
 import random
 import subprocess
@@ -66,7 +65,7 @@ def test_what_goes_wrong_is_said_in_a_sentence(practice, capsys, tmp_path):
     with pytest.raises(NotYet, match="does not ask for `x`"):
         practice.answer(x=1)
     (tmp_path / "lesson").mkdir()
-    (tmp_path / "lesson" / pools.file_name("01")).write_bytes(gzip.compress(b"{}")[:-3])
+    (tmp_path / "lesson" / pools.file_name("01")).write_bytes(b"{")
     with pytest.raises(NotYet, match="is damaged"):
         practice()
 

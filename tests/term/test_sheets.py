@@ -163,7 +163,7 @@ def test_a_mark_stops_counting_when_its_question_does(course):
 
 def test_importing_a_mark_writes_the_feedback_of_only_those_whom_it_marks(course, monkeypatch):
     sheet, written = fill(export(course)[0], 1, row=6), []
-    monkeypatch.setattr(scores, "write_feedback", lambda _, __, one: written.append(one.summary.student))
+    monkeypatch.setattr(scores, "write_feedback", lambda _, __, one, *___: written.append(one.summary.student))
     assert "2 answers left to mark" in invoke(course, "mark", "import", sheet)[1] and written == ["sample-c"]
 
 

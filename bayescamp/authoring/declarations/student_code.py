@@ -3,12 +3,16 @@
 import ast
 import inspect
 import re
+import sys
 import textwrap
 from collections.abc import Callable, Collection
 from types import ModuleType
-from typing import Any
+from typing import Any, cast
+
+from course_lib.checking.plain import as_typed, is_table
 
 _Definition = ast.FunctionDef | ast.ClassDef
+_DECLARES = re.compile(r"\b(exercise|repair|challenge)\(|\.(mistake|right|faulty)$")
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 
 
@@ -23,7 +27,7 @@ class StudentCode:
         self.declared, self.name, self.given = declared, name, given
         self._parts: dict[str, str] = {}
         self.definition = self._definition(declared, name)
-        values = [part for part in self._parts.values() if not part.startswith(("def ", "class "))]
+        values = [part for part in self._parts.values() if not part.startswith(("def ", "class ", "@"))]
         self.preamble = ["\n".join(values)] * bool(values) + [one for one in self._parts.values() if one not in values]
 
     def as_answer(self) -> str:
@@ -36,7 +40,7 @@ class StudentCode:
 
     def as_solution(self) -> str | None:
         """With markers around each function's body. None if it has helpers, which students would then be given."""
-        if not all(part.startswith(("import ", "from ")) for part in self._parts.values()):
+        if not all(part.startswith(("import ", "from ")) and "\n" not in part for part in self._parts.values()):
             return None
         lines, node = self._written().split("\n"), ast.parse(self._written()).body[0]
         functions = node.body if isinstance(node, ast.ClassDef) else [node]
@@ -52,14 +56,19 @@ class StudentCode:
 
     def _written(self) -> str:
         source = textwrap.dedent(inspect.getsource(self.declared))
-        lines = source.rstrip().split("\n")[ast.parse(source).body[0].lineno - 1 :]  # below the decorators
-        return re.sub(r"(def|class) +\w+", rf"\1 {self.name}", "\n".join(lines), count=1)
+        node = cast(_Definition, ast.parse(source).body[0])
+        text = "\n".join(source.rstrip().split("\n")[[*_own_decorators(node), node][0].lineno - 1 :])
+        return re.sub(rf"(?<![\w.]){node.name}(?=\(|:$)", self.name, text, count=node.name == "_", flags=re.MULTILINE)
 
     def _definition(self, declared: Callable[..., Any], name: str) -> str:
         node = ast.parse(textwrap.dedent(inspect.getsource(declared))).body[0]
         if not isinstance(node, _Definition):
             raise NotStudentCode("its mistakes and right answers, and their helpers, must be written with `def`")
-        node.name, node.decorator_list = name, []
+        node.name, node.decorator_list = name, _own_decorators(node)
+        for at, base in enumerate(getattr(node, "bases", [])):  # A mistake may change one method of the reference.
+            if isinstance(base, ast.Name) and base.id == self.name:
+                base.id = "_Base"
+                self._parts[base.id] = self._definition(cast(type, declared).__bases__[at], base.id)
         if ast.get_docstring(node) and len(node.body) > 1:
             del node.body[0]
         module = vars(inspect.getmodule(declared)) if inspect.isclass(declared) else declared.__globals__
@@ -68,8 +77,8 @@ class StudentCode:
         for part in names:
             if not isinstance(part, ast.Name) or (used := part.id) in local or used in self.given:
                 continue
-            if used in (declared.__name__, name):
-                part.id = name
+            if used in (declared.__name__, name, self.name):
+                part.id = name if used == declared.__name__ != self.name else used
             elif used in module and used not in self._parts:
                 self._parts[used] = ""  # Reserve the name first, since helpers may call each other.
                 statement = self._provide(used, module[used])
@@ -88,7 +97,15 @@ class StudentCode:
             return self._definition(value, name)
         if callable(value) and module:
             return f"from {module} import {value.__name__}" + (f" as {name}" if name != value.__name__ else "")
-        return f"{name} = {value!r}"
+        if is_table(value):
+            return f"import pandas as pd\n{name} = {as_typed(value, sys.maxsize)}"
+        return "import re\n" * isinstance(value, re.Pattern) + f"{name} = {value!r}"
+
+
+def _own_decorators(node: _Definition) -> list[ast.expr]:
+    """Those below the last one that declares it, such as `dataclass`."""
+    ours = [at for at, one in enumerate(node.decorator_list, 1) if _DECLARES.search(ast.unparse(one))]
+    return node.decorator_list[max(ours, default=0) :]
 
 
 def _is_read(node: ast.Name | ast.arg) -> bool:

@@ -33,7 +33,7 @@ class ChoiceExercise(Exercise):
         options = self.reference()
         if not isinstance(options, dict) or not 2 <= len(options) <= len(LETTERS):
             raise self.error("it must return a dict of 2 to 26 options, each with True or with why it is wrong")
-        self.options = [" ".join(str(option).split()) for option in options]
+        self.options = [inspect.cleandoc(str(option)) for option in options]
         self.reasons = [None if reason is True else reason for reason in options.values()]
         for option, reason in zip(self.options, options.values()):
             if reason is not True and not (isinstance(reason, str) and reason.strip()):
@@ -55,7 +55,8 @@ class ChoiceExercise(Exercise):
         return [*proof.right_answers_pass(self, solution, specs), *proof.mistakes_are_named(self, specs)]
 
     def form(self) -> Form:
-        options = [f"**({letter})** {option}" for letter, option in zip(LETTERS, self.options)]
+        gaps = ["\n\n" if "\n" in option else " " for option in self.options]  # A block of code needs its own lines.
+        options = [f"**({letter})**{gap}{option}" for letter, gap, option in zip(LETTERS, gaps, self.options)]
         question = [inspect.cleandoc(self.reference.__doc__ or ""), *options]
         remark = "the letter of your choice, in quotes"
         if self.several:

@@ -6,36 +6,50 @@ import json
 import re
 import traceback
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from functools import cached_property
-from random import Random
-from typing import Any, ClassVar, Unpack
+from typing import Any, ClassVar, cast
 
 from bayescamp.authoring.declarations import proof
 from bayescamp.authoring.declarations.exercise import Exercise, Function, Namespace, as_data
 from bayescamp.authoring.declarations.student_code import StudentCode
+from bayescamp.authoring.kinds import function_cases
 from bayescamp.authoring.kinds.function_terms import Terms, TermsGiven
 from bayescamp.errors import CourseError
+from course_lib.checking import check_file
 from course_lib.checking.calling import raised
-from course_lib.checking.compare import Tolerance, is_number, number_pairs
+from course_lib.checking.compare import Tolerance, difference
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument
-from course_lib.checking.spec import EXAMPLES, Case, HiddenCase, Mistake, Spec
+from course_lib.checking.spec import EXAMPLES, Case, Spec
+from course_lib.checking.tables import BY_LABEL
 from course_lib.checking.trial import flaw_of
 
 VISIBLE_CASES = 3
-HIDDEN_CASES = 7
+UNPROVED_CASES = 8
 PROOF_SEEDS = 20
-_MOST_DRAWS = 100
-_SORTS = re.compile(r"\.(sort_values|sort_index|nlargest|nsmallest)\(")
+_ORDERS_ROWS = re.compile(r"\.(sort_values|sort_index|nlargest|nsmallest|reset_index|merge)\(|as_index|ignore_index")
+# True while declared code runs, when a class exercise's name must mean the class, and no longer record a case.
+is_running = ContextVar("is_running", default=False)
 
 
-def exercise(*, points: float, **terms: Unpack[TermsGiven]) -> Callable[[Function], "FunctionExercise"]:
+def exercise(
+    *,
+    points: float,
+    helpers: Sequence[Function] = (),
+    accept: Function | None = None,
+    relative: float = 1e-7,
+    absolute: float | None = None,
+    **more: Any,
+) -> Callable[[Function], "FunctionExercise"]:
     """Declare a function or a class for the student to write. What is decorated has its name, and is the reference.
 
-    docs/authoring.md lists the `terms`.
+    `TermsGiven` explains these terms, and the others: `libraries`, `builds_on`, `may_change`, `raises` and `ordered`.
     """
+    terms = cast(TermsGiven, dict(helpers=helpers, accept=accept, relative=relative, absolute=absolute) | more)
 
     def declare(reference: Function) -> FunctionExercise:
         from bayescamp.authoring.kinds.class_exercise import ClassExercise  # It imports this module.
@@ -62,7 +76,7 @@ class FunctionExercise(Exercise):
     def _compile(self, seed: str | None) -> FunctionSpec:
         spec = self.without_mistakes(seed)
         known = [as_data(wrong, self.results(spec, wrong)) for wrong in self.mistakes]
-        return replace(spec, mistakes=spec.mistakes + known + list(_swapped_arguments(self, spec)))
+        return replace(spec, mistakes=spec.mistakes + known + list(function_cases.swapped_arguments(self, spec)))
 
     def _problems(self, solution: Namespace, seed: str) -> list[str]:
         visible, hidden = self.compile(), self.compile(seed)
@@ -76,8 +90,12 @@ class FunctionExercise(Exercise):
 
     def advice(self) -> list[str]:
         advice = ["an example to check by hand"] * (not self.examples) + proof.more_to_declare(self)
-        if "ordered" not in self.given and self.compile().tables and _SORTS.search(inspect.getsource(self.reference)):
-            advice.insert(0, "`ordered=True`: the reference sorts a table, but rows in any order now pass")
+        if (
+            "ordered" not in self.given
+            and self.compile().tables
+            and _ORDERS_ROWS.search(inspect.getsource(self.reference))
+        ):
+            advice.insert(0, "`ordered=True` if the order of its rows is part of the task, and else `ordered=False`")
         return advice
 
     def first_solution(self) -> str | None:
@@ -101,7 +119,8 @@ class FunctionExercise(Exercise):
 
     def outcome(self, function: Function, arguments: list[Json]) -> Json:
         """What the reference, or a mistake, returns for a case."""
-        return encode_answer(function(*map(decode_argument, arguments)), self.terms.tables)
+        with running():
+            return encode_answer(function(*map(decode_argument, arguments)), self.terms.tables)
 
     def case(self, group: str, drawn: Any) -> Case:
         try:
@@ -116,30 +135,46 @@ class FunctionExercise(Exercise):
         except Exception as error:
             advice = f" If it should, declare raises={type(error).__name__}." * ("raise " in _last_line(error))
             raise CourseError(str(self.raised(f'on a case of "{group}" its reference', error)) + advice) from error
-        if expected is None or '"$opaque"' in json.dumps(expected):
+        if '"$opaque"' in json.dumps(expected):
             raise self.error(
                 "its reference must return plain data: numbers, text, lists, dicts, sets, arrays or tables"
             )
-        return Case(group, arguments, _stable(expected))
+        return Case(group, arguments, function_cases.stable(expected))
 
     @cached_property
+    def _visible(self) -> FunctionSpec:
+        cases = self._visible_cases()
+        if function_cases.has_tables(cases) and "ordered" not in self.given:
+            cases = self._as_format_1_built_them() or cases
+        return self._spec(cases)
+
+    def _as_format_1_built_them(self) -> list[Case]:
+        """Format 1 dropped the labels of a table that a reference returned. While its cases stay, so does that rule."""
+        with suppress(OSError, ValueError, KeyError):
+            built = check_file.read(self.folder / check_file.FILE_NAME)[1][self.name]
+            if not built.tables:
+                self.terms.tables = ""
+                cases = self._visible_cases()
+                if not difference(function_cases.data_of(built.cases), function_cases.data_of(cases), Tolerance()):
+                    return cases
+                self.terms.tables = BY_LABEL
+        return []
+
     def _visible_cases(self) -> list[Case]:
         if not self.groups:
             raise self.error(f'it needs a group of cases, as in @{self.name}.cases("typical")')
         cases = [self.case(EXAMPLES, arguments) for arguments in self.examples]
+        # Declared mistakes prove that a few cases tell right from wrong. Without that proof, it takes more.
+        size = VISIBLE_CASES if len(self.mistakes) >= proof.FEWEST_MISTAKES else UNPROVED_CASES
         for group in self.groups:
-            cases += itertools.islice(_draws(self, group, "visible"), VISIBLE_CASES)
+            cases += itertools.islice(function_cases.draws(self, group, "visible"), size)
+        if all(case.expected is None for case in cases):
+            raise self.error("its reference returns None every time. It must return its result")
         if all(case.raises for case in cases if case.group != EXAMPLES):
             raise self.error("every case expects an exception. Add a group of cases that have a result")
         return cases
 
-    @cached_property
-    def _visible(self) -> FunctionSpec:
-        cases = self._visible_cases
-        has_tables = any(
-            f'"{tag}"' in json.dumps([[case.arguments, case.expected] for case in cases])
-            for tag in ("$table", "$frame")
-        )
+    def _spec(self, cases: list[Case]) -> FunctionSpec:
         return self.spec_class(
             self.name,
             float(self.points),
@@ -148,11 +183,11 @@ class FunctionExercise(Exercise):
             parameters=self.parameters,
             helpers=self.terms.helpers(cases),
             accept=self.terms.accept,
-            tolerance=Tolerance(self.terms.relative, _absolute_tolerance(self, cases)),
+            tolerance=Tolerance(self.terms.relative, function_cases.absolute_tolerance(self, cases)),
             may_change=self.terms.may_change,
             libraries=self.terms.libraries,
             raises=[kind.__name__ for kind in self.terms.raises],
-            tables=self.terms.tables if has_tables else "",
+            tables=self.terms.tables if function_cases.has_tables(cases) else "",
         )
 
     def without_mistakes(self, seed: str | None) -> FunctionSpec:
@@ -164,9 +199,9 @@ class FunctionExercise(Exercise):
         return [{"exercise": one.alone(seed).to_json(), "helper": helper} for one, helper in pairs]
 
     def alone(self, seed: str | None) -> FunctionSpec:
-        groups = self.groups if seed is not None else ()
-        hidden = [case for group in groups for case in _hidden_cases(self, group, f"hidden {seed}")]
-        return replace(self._visible, cases=self._visible.cases + hidden)
+        visible, groups = self._visible, self.groups if seed is not None else ()
+        hidden = [case for group in groups for case in function_cases.hidden_cases(self, group, f"hidden {seed}")]
+        return replace(visible, cases=visible.cases + hidden)
 
     def results(self, spec: Spec, function: Function) -> list[Json]:
         """What a wrong answer gives on each case, or None where it happens to be right."""
@@ -174,79 +209,25 @@ class FunctionExercise(Exercise):
         with warnings.catch_warnings(action="ignore"):
             for case in spec.cases:
                 try:
-                    result = shown = {"value": _stable(self.outcome(function, case.arguments))}
+                    result = shown = {"value": function_cases.stable(self.outcome(function, case.arguments))}
                 except Exception as error:
                     result, shown = raised(error), {"error": type(error).__name__}
                 results.append(shown if flaw_of(spec, case, result) else None)
         return results
 
 
+@contextmanager
+def running() -> Iterator[None]:
+    before = is_running.set(True)
+    try:
+        yield
+    finally:
+        is_running.reset(before)
+
+
 def _last_line(error: Exception) -> str:
     last = traceback.extract_tb(error.__traceback__)[-1]
     return last.line or "" if "autograde_tests" in last.filename else ""
-
-
-def _draws(exercise: FunctionExercise, group: str, seed: str) -> Iterator[Case]:
-    for number in range(_MOST_DRAWS):
-        try:
-            arguments = exercise.groups[group](Random(f"{seed}/{exercise.name}/{group}/{number}"))
-        except Exception as error:
-            raise exercise.raised(f'drawing a case of "{group}"', error) from error
-        yield exercise.case(group, arguments)
-
-
-def _hidden_cases(exercise: FunctionExercise, group: str, seed: str) -> list[Case]:
-    """Draws on until two expected values differ, so that returning a constant never earns a group."""
-    cases: list[Case] = []
-    for case in _draws(exercise, group, seed):
-        differs = bool(cases) and case.expected != cases[0].expected
-        if len(cases) < HIDDEN_CASES or differs:
-            cases.append(HiddenCase(case.group, case.arguments, case.expected))
-        if len(cases) >= HIDDEN_CASES and any(other.raises or other.expected != cases[0].expected for other in cases):
-            return cases
-    raise exercise.error(f'every case of "{group}" expects the same value, so a constant would pass. Mix in others')
-
-
-def _stable(data: Json) -> Json:
-    """Without the last digits, which differ between machines, and without the order of keys, which may too."""
-    if isinstance(data, float):
-        return float(f"{data:.13g}")
-    if isinstance(data, list):
-        return [_stable(item) for item in data]
-    if isinstance(data, dict):
-        if "$dict" in data:
-            return {"$dict": sorted(_stable(data["$dict"]), key=lambda pair: repr(pair[0]))}
-        return {key: _stable(data[key]) for key in sorted(data)}
-    return data
-
-
-def _absolute_tolerance(exercise: FunctionExercise, cases: list[Case]) -> float:
-    if exercise.terms.absolute is not None:
-        return exercise.terms.absolute
-    signed = any(number < 0 for case in cases for number, _ in number_pairs(case.value, case.value) or [])
-    return 1e-12 if signed else 0.0
-
-
-def _swapped_arguments(exercise: FunctionExercise, spec: Spec) -> Iterator[Mistake]:
-    """The mistake that every exercise allows: two arguments of the same type in each other's place."""
-    first = [decode_argument(argument) for _, argument in zip(spec.parameters, spec.cases[0].arguments)]
-    for i, j in itertools.combinations(range(len(first)), 2):
-        if type(first[i]) is not type(first[j]) and not (is_number(first[i]) and is_number(first[j])):
-            continue
-
-        def swapped(*arguments: object, i: int = i, j: int = j) -> object:
-            order = list(arguments)
-            order[i], order[j] = order[j], order[i]
-            return exercise.reference(*order)
-
-        results = exercise.results(spec, swapped)
-        if any(results) and not any(result and "error" in result for result in results):
-            one, other = spec.parameters[i], spec.parameters[j]
-            hint = (
-                f"Your result is what comes out with `{one}` and `{other}` in each other's place. Check where each is"
-                " used."
-            )
-            yield Mistake(f"{one} and {other} swapped", hint, results)
 
 
 def _table_earns_nothing(visible: Spec, hidden: Spec) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypedDict
 from bayescamp.authoring.declarations.exercise import Function
 from course_lib.checking.plain import helper_name
 from course_lib.checking.spec import Case
-from course_lib.checking.tables import BY_LABEL, IN_ORDER
+from course_lib.checking.tables import ANY_ORDER, BY_LABEL, IN_ORDER
 
 if TYPE_CHECKING:
     from bayescamp.authoring.kinds.function_exercise import FunctionExercise
@@ -38,7 +38,7 @@ class Terms:
             meant = get_close_matches(unknown[0], known, 1) or known
             raise exercise.error(f"it has no term `{unknown[0]}`. Did you mean `{'`, `'.join(meant)}`")
         self.relative, self.absolute = given.get("relative", 1e-7), given.get("absolute")
-        self.tables = IN_ORDER if given.get("ordered") else BY_LABEL
+        self.tables = BY_LABEL if "ordered" not in given else IN_ORDER if given["ordered"] else ANY_ORDER
         self.libraries = sorted(map(self._library, _several(given.get("libraries", ()))))
         self.raises = tuple(_several(given.get("raises", ())))
         if not all(inspect.isclass(kind) and issubclass(kind, Exception) for kind in self.raises):
@@ -51,7 +51,9 @@ class Terms:
         allowed, parameters = self._given.get("may_change", ()), self._exercise.parameters
         names = parameters * allowed if isinstance(allowed, bool) else _several(allowed)
         if unknown := set(names) - set(parameters):
-            raise self._exercise.error(f"`may_change` names `{min(unknown)}`, which is none of its parameters")
+            raise self._exercise.error(
+                f"`may_change` names `{min(unknown)}`, which is none of its parameters. For a class, give True"
+            )
         return sorted(map(parameters.index, names))
 
     def helpers(self, cases: list[Case]) -> list[str]:

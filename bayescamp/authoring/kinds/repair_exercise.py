@@ -1,5 +1,6 @@
 """`@repair`: a faulty function to mend. It is declared like any function, with the code that students start from."""
 
+import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,8 @@ from bayescamp.authoring.kinds.function_terms import TermsGiven
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.kinds.repair_spec import RepairSpec
 from course_lib.checking.spec import Mistake
+from course_lib.checking.verdict import DID_NOT_FINISH
+from course_lib.checking.watchdog import judge_in_time
 
 _STILL_THERE = (
     "the fault is still there",
@@ -31,6 +34,11 @@ class RepairExercise(FunctionExercise):
 
     _faulty: Function | None = None
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if inspect.isclass(self.reference):
+            raise self.error("only a function can be given to repair")
+
     def faulty(self, function: Function) -> Function:
         """Add the function that students get, with its comments and docstring, under the exercise's name."""
         self._faulty = function
@@ -48,8 +56,10 @@ class RepairExercise(FunctionExercise):
     @cached_property
     def _working(self) -> list[str]:
         """The groups that the starter passes. They are found as a student's check finds them, on the visible cases."""
-        spec = replace(self._with_starter(None), builds_on=self.earlier(None))
-        verdict = proof.verdict_on(spec, proof.run_cell(self, self._given_function, self.starter()))
+        spec = replace(cast(RepairSpec, super().alone(None)), builds_on=self.earlier(None), starter=self.starter())
+        verdict = judge_in_time(spec, proof.run_cell(self, self._given_function, spec.starter))
+        if verdict.mistake == DID_NOT_FINISH:
+            raise self.error("its faulty function does not finish. Give it a fault that shows in its results")
         failing = {spec.cases[at].group for at in verdict.failing}
         if not verdict.failing and verdict.status != "passed":
             raise self.error(f"its faulty function cannot be judged. {verdict.summary.removesuffix('.')}")
@@ -58,12 +68,9 @@ class RepairExercise(FunctionExercise):
         return [group for group in spec.groups if group not in failing]
 
     def alone(self, seed: str | None) -> FunctionSpec:
-        return replace(self._with_starter(seed), working=self._working)
-
-    def _with_starter(self, seed: str | None) -> RepairSpec:
-        spec = cast(RepairSpec, super().alone(seed))
+        spec, working = cast(RepairSpec, super().alone(seed)), self._working
         as_given = Mistake(*_STILL_THERE, self.results(spec, self._given_function))
-        return replace(spec, starter=self.starter(), mistakes=[as_given])
+        return replace(spec, starter=self.starter(), working=working, mistakes=[as_given])
 
     def _problems(self, solution: Namespace, seed: str) -> list[str]:
         spec = self.compile(seed)

@@ -91,8 +91,9 @@ class Lesson:
         installed, content = pools.INSTALLED / pools.file_name(self.name), pools.dumps(topics)
         if topics and installed.is_relative_to(self.course.library):
             return {installed: content}
-        is_known = _is_current(installed, content) or not (topics or installed.is_file())
-        return {} if is_known else {self.handout.with_name(installed.name): content}
+        return (
+            {} if not topics or _is_current(installed, content) else {self.handout.with_name(installed.name): content}
+        )
 
     def faults(self) -> list[str]:
         """What is wrong with the notebook as a handout, though work on it could still be graded."""
@@ -217,9 +218,7 @@ def _is_current(path: Path, content: bytes) -> bool:
     if not path.is_file():
         return False
     found = path.read_bytes()
-    if path.name.endswith(pools.SUFFIX):
-        return pools.is_same(found, content)
-    if found == content or (path.suffix != ".ipynb" and path.name != check_file.FILE_NAME):
+    if found == content or not path.name.endswith((".ipynb", check_file.FILE_NAME, pools.SUFFIX)):
         return found == content
     try:
         return difference(json.loads(content), json.loads(found), Tolerance(1e-10, 1e-14)) is None

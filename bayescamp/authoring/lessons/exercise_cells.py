@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.authoring.declarations.exercise import Exercise
-from bayescamp.authoring.lessons.generated_cells import complete
+from bayescamp.authoring.lessons.generated_cells import FORM_TAG, complete
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import awarded
 from course_lib.cells.roles import role
 from course_lib.cells.statements import bound_names
 
-# Marks an answer cell that students get as a form to fill in. Stored notebooks fix its spelling.
-FORM_TAG = "pencil"
 STARTER = "starter"  # the key of an answer cell's metadata that holds the code which students get in its place
 
 
@@ -38,7 +36,8 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         if answer is None or "BEGIN SOLUTION" not in answer.source:
             raise CourseError(
                 f"In {lesson}, the code cell before the test of `{name}` must hold its solution, between ### BEGIN"
-                " SOLUTION and ### END SOLUTION."
+                " SOLUTION and ### END SOLUTION. `build` writes that cell only where there is none, from a"
+                " reference that needs nothing but imports."
             )
         asked[name] = exercise = exercises[name]
         _set_role(answer, name, solution=True)

@@ -7,8 +7,10 @@ from nbformat import NotebookNode, v4
 from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.declarations.student_code import BEGIN, END
 from bayescamp.notebook_files import awarded
-from course_lib.cells.roles import role, tagged
+from course_lib.cells.roles import grade_id, tagged
+from course_lib.cells.statements import statements
 
+FORM_TAG = "pencil"  # marks an answer cell that students get as a form to fill in. Stored notebooks fix its spelling
 QUESTION_TAG = "from-declaration"  # marks a question that is written anew by each build
 
 _ONLY_A_CHECK = re.compile(r"""\s*check\(["'](\w+)["']\)\s*""")
@@ -41,10 +43,15 @@ def complete(notebook: NotebookNode, exercises: dict[str, Exercise]) -> None:
 
 def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
     """`above` are the cells before the exercise's test."""
-    code = [cell for cell in above if cell.cell_type == "code"]
-    form = exercise.form()
-    if code and "BEGIN SOLUTION" in code[-1].source and not role(code[-1], "grade"):
-        answer = code[-1]
+    form, names = exercise.form(), {exercise.name}
+    names.update(name for one in statements(form.solution if form else "") for name in one.binds)
+    own = [cell for cell in above if cell.cell_type == "code" and _answers(cell, exercise.name, names)]
+    if form and not own and above and tagged(above[-1], FORM_TAG):  # The exercise has been renamed.
+        own = above[-1:]
+    if own and not form and "BEGIN SOLUTION" not in own[-1].source:
+        return  # The author's own cell lacks its markers, which `mark_up` says.
+    if own and "BEGIN SOLUTION" in own[-1].source:
+        answer = own[-1]
     elif source := f"{BEGIN}\n{END}" if form else exercise.first_solution():
         above.append(answer := v4.new_code_cell(source, id=_cell_id(exercise, "answer")))
     if form:
@@ -52,6 +59,14 @@ def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
         metadata = {"editable": False, "tags": [QUESTION_TAG]}
         question = v4.new_markdown_cell(form.question, id=_cell_id(exercise, "question"), metadata=metadata)
         above.insert(next(at for at, cell in enumerate(above) if cell is answer), question)
+
+
+def _answers(cell: NotebookNode, exercise: str, names: set[str]) -> bool:
+    """Whether the cell is this exercise's, or defines its names and is no other's."""
+    if grade_id(cell) == exercise:
+        return True
+    is_anothers = grade_id(cell) and exercise not in cell.source
+    return not is_anothers and any(one.binds & names for one in statements(cell.source))
 
 
 def _cell_id(exercise: Exercise, part: str) -> str:

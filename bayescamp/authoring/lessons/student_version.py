@@ -20,7 +20,8 @@ from nbgrader.preprocessors import (
 from traitlets import default
 from traitlets.utils.importstring import import_item
 
-from bayescamp.authoring.lessons.exercise_cells import FORM_TAG, STARTER
+from bayescamp.authoring.lessons.exercise_cells import STARTER
+from bayescamp.authoring.lessons.generated_cells import FORM_TAG
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.authoring.lessons.kept_versions import Versions
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, mentions, misplaced_secrets, secret_files

@@ -1,22 +1,42 @@
 """A class to write: each case makes one object, and calls its methods one after another."""
 
-from collections.abc import Sequence
+import operator
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 from course_lib.checking.calling import Answer, LibraryWatch, call_once
 from course_lib.checking.compare import difference
 from course_lib.checking.kinds.function_spec import FunctionSpec, typed_call
-from course_lib.checking.plain import Json, decode_answer, decode_argument, encode_answer
+from course_lib.checking.plain import Json, as_typed, decode_answer, decode_argument, encode_answer
 from course_lib.checking.spec import Case, Spec, StandIn
 from course_lib.checking.trial import Call
 from course_lib.checking.verdict import Verdict
+
+# Each operation that a case may use on an object besides its methods: what carries it out, and how it is written.
+OPERATIONS: dict[str, tuple[Callable[..., Any], str]] = {
+    "__len__": (len, "len(it)"),
+    "__str__": (str, "str(it)"),
+    "__contains__": (operator.contains, "{} in it"),
+    "__getitem__": (operator.getitem, "it[{}]"),
+    "__setitem__": (operator.setitem, "it[{}] = {}"),
+    "__setattr__": (setattr, "setattr(it, {}, {})"),
+}
+
+
+def perform(made: object, method: str, arguments: list[Any] | None, named: dict[str, Any]) -> Any:
+    """Without `arguments`, this only reads an attribute."""
+    if arguments is None:
+        return getattr(made, method)
+    return (
+        OPERATIONS[method][0](made, *arguments) if method in OPERATIONS else getattr(made, method)(*arguments, **named)
+    )
 
 
 class Script:
     """Plays calls on a new object of a class. Each is `[method, arguments, named arguments, is its result judged]`.
 
-    The first call makes the object. A call whose `arguments` are None only reads an attribute.
+    The first call makes the object.
     """
 
     def __init__(self, made_by: Answer, tables: str) -> None:
@@ -30,8 +50,7 @@ class Script:
         self.reached, results = 0, list[Any]([None])
         made = self.made_by(*calls[0][1], **calls[0][2])
         for self.reached, (method, arguments, named, is_judged) in enumerate(calls[1:], 1):
-            found = getattr(made, method)
-            result = found if arguments is None else found(*arguments, **named)
+            result = perform(made, method, arguments, named)
             results.append(decode_answer(encode_answer(result, self.tables)) if is_judged else None)
         return results
 
@@ -61,7 +80,7 @@ class ClassSpec(FunctionSpec):
             last, flaw = next(
                 ((at, one) for at, pair in pairs if (one := difference(*pair, self.tolerance))), (last, None)
             )
-        is_due = last == len(case.arguments) - 1 if case.raises else case.expected[last] is not None
+        is_due = last == len(case.arguments) - 1 if case.raises else case.arguments[last][3]
         shown = Case(case.group, case.arguments[: last + 1], case.expected if case.raises else case.expected[last])
         result = result if "error" in result else result | {"value": result["value"][last]}
         rows = super().evidence(replace(call, case=shown, result=result, flaw=flaw))
@@ -71,7 +90,10 @@ class ClassSpec(FunctionSpec):
         first, *others = map(decode_argument, case.arguments)
         lines = [f"it = {typed_call(self.name, first[1], first[2])}"]
         for method, arguments, named, _ in others:
-            lines.append(f"it.{method}" if arguments is None else typed_call(f"it.{method}", arguments, named))
+            if method in OPERATIONS:
+                lines.append(OPERATIONS[method][1].format(*map(as_typed, arguments)))
+            else:
+                lines.append(f"it.{method}" if arguments is None else typed_call(f"it.{method}", arguments, named))
         return "\n".join(lines)
 
     def argument_name(self, case: Case, position: int) -> str:

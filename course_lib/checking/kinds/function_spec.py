@@ -1,5 +1,6 @@
 """A function to write: it is called on each case, and its results are compared with the expected ones."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -123,7 +124,7 @@ def typed_call(name: str, arguments: Sequence[object], named: Mapping[str, objec
     parts = [*map(as_typed, arguments), *(f"{key}={as_typed(value)}" for key, value in named.items())]
     text = f"{name}({', '.join(parts)})"
     if len(text) > 90 and len(parts) > 1:
-        return f"{name}(\n" + "".join(f"    {part},\n" for part in parts) + ")"
+        return f"{name}(\n" + "".join(f"{textwrap.indent(part, '    ')},\n" for part in parts) + ")"
     return text
 
 

@@ -52,14 +52,17 @@ class PencilSpec(Spec):
             blank = ", ".join(f"`{name}`" for name in self.groups if name not in values)
             summary = f"Right so far. Still to fill in: {blank}."
             return Verdict(self.name, "failed", groups, summary, mistake="left blank", key=self.working)
-        first = wrong[0].group
+        # The first wrong value is the one to start with, unless nothing explains it and a later one has a sure hint.
+        hints = [_hint_for(self, wrong[start:], values) for start in range(len(wrong))]
+        start = next((at for at, hint in enumerate(hints) if hint and (hint.certain or not at)), 0)
+        first = wrong[start].group
         summary = f"{sum(groups.values())} of {len(groups)} values are right. Start with `{first}`."
         evidence, behaviour = (
             {"You wrote": f"{first} = {as_typed(values[first])}"},
             behaviour_of([first, values[first]]),
         )
         verdict = Verdict(self.name, "failed", groups, summary, evidence, behaviour=behaviour, key=self.working)
-        return verdict.explained_by(_hint_for(self, wrong, values))
+        return verdict.explained_by(hints[start])
 
     @classmethod
     def reply(cls, namespace: Mapping[str, object], request: Json) -> Json:
@@ -97,7 +100,7 @@ def matches(variable: str, received: Plain, accepted: list[str], figures: int = 
 
 
 _SLIPS: list[tuple[str, Callable[[float], float], str]] = [
-    ("percentage", lambda x: x / 100, "That is a percentage. Give a proportion, so 0.25 and not 25."),
+    ("percentage", lambda x: x / 100, "That is a percentage. Give a proportion, which lies between 0 and 1."),
     ("sign", lambda x: -x, "The size is right, but look at the sign."),
     ("upside down", lambda x: 1 / x, "The fraction is upside down."),
     ("log for probability", math.exp, "That is the logarithm of what is asked for."),

@@ -36,12 +36,14 @@ class RepairSpec(FunctionSpec):
 
     def verdict_on(self, trial: Trial) -> Verdict:
         verdict, nothing = super().verdict_on(trial), dict.fromkeys(self.groups, False)
-        pairs = zip(trial.calls, self.mistakes[0].results)
+        pairs = (pair for starter in self.mistakes[:1] for pair in zip(trial.calls, starter.results))
         is_alike = all(same_result(self, given, call.result) if given else not call.flaw for call, given in pairs)
         if verdict.status != "passed" and is_alike and not trial.reply.get("is_edited"):
             return replace(verdict, status="unwritten", groups=nothing, words="is not mended yet", mistake="", hint="")
         if broken := [call.case.group for call in trial.failures if call.case.group in self.working]:
-            summary = f'The cases "{broken[0]}" were right before, so this earns no points yet. {verdict.summary}'
+            summary = (
+                f'The cases "{broken[0]}" were right at first and now fail, which costs every point. {verdict.summary}'
+            )
             verdict = replace(verdict, groups=nothing, summary=summary)
             return verdict if verdict.hint else verdict.explained_by(_BROKE_IT)
         return verdict

@@ -109,4 +109,4 @@ def test_a_new_course_has_its_own_numbers_and_is_built(stock_copy, tmp_path, nam
         public = stock_exercises()[exercise.name].problem._answers
         verdict = judge(exercise.compile(stock_copy.seed), partial(answer, public))
         assert not [blank for blank, value in public.items() if verdict.groups[blank] and not isinstance(value, str)]
-        assert repr(exercise.form().question)[1:-1] not in pooled
+        assert repr(exercise.problem._question)[1:-1] not in pooled

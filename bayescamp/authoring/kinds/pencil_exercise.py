@@ -136,7 +136,10 @@ class PencilExercise(Exercise):
             return None
         remarks = {name: remark and f"  # {remark}" for name, remark in self.problem._remarks.items()}
         lines = [f"{name} = {_as_code(value)}{remarks[name]}" for name, value in self._right().items()]
-        return Form(self.problem._question, "\n".join(lines))
+        more = (
+            f'\n\nFor more like this, with their working: `from course_lib import practice; practice("{self.topic}")`'
+        )
+        return Form(self.problem._question + more * bool(self.topic), "\n".join(lines))
 
     def practice(self) -> Json | None:
         if not self.topic:

@@ -12,7 +12,7 @@ from bayescamp.course import Course
 from bayescamp.errors import CourseError
 from bayescamp.gradebook.assignments import register
 from bayescamp.gradebook.opening import changing, has_gradebook, open_gradebook
-from bayescamp.term.listing import some
+from bayescamp.term.listing import count, some
 from bayescamp.term.renaming import renamed_and_removed
 
 Say = Callable[[str], None]  # shows the instructor one line, as soon as it is known
@@ -62,7 +62,8 @@ def build_lessons(
         if draft:
             say(f"{lesson.name}: a draft, {state}. It is not proved: build it without --draft before you hand it out")
         else:
-            say(f"{lesson.name}: {len(lesson.exercises)} exercises and {mistakes} mistakes proved, {state}")
+            proved = f"{count(len(lesson.exercises), 'exercise')} and {count(mistakes, 'mistake')}"
+            say(f"{lesson.name}: {proved} proved, {state}")
         for note in lesson.notes() + (lesson.advice() if prove_again and not draft else []):
             say(f"  {note}")
     for note in removed:

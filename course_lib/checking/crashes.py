@@ -16,7 +16,7 @@ _BY_MESSAGE = {
     ),
     r"object is not callable": (
         "Something is called that is not a function. Is a `*` missing before a bracket, or has a variable taken a name"
-        " such as `sum` or `max`?"
+        " such as `sum` or `max`, or that of a method?"
     ),
     r"unhashable type": (
         "A list cannot be a dict's key or a set's member. Are you using a whole document where you mean one of its"
@@ -56,13 +56,19 @@ _BY_TYPE = {
         " `if`."
     ),
     "KeyError": (
-        "You looked up a key that this dict does not have. Find it in the input above: what should happen to it?"
+        "You looked up a key that this dict or table does not have. Find it in the input above: what should happen"
+        " to it?"
     ),
     "IndexError": (
         "You asked for a position past the end of a list or array. Could it be empty, or shorter than you assume?"
     ),
     "ZeroDivisionError": (
         "For this input a denominator is zero. Should it be? If so, see what the exercise says to return then."
+    ),
+    **dict.fromkeys(
+        ["FileNotFoundError", "PermissionError"],
+        "Open a lesson's file by its bare name, with no folder in front. The grader has the files that lie beside the"
+        " notebook, and nothing else of your computer.",
     ),
     "OverflowError": "A number grew too large for a float: `exp` overflows above about 709.",
     "NotImplementedError": (

@@ -87,7 +87,7 @@ CLASS = "@exercise(points=1)\nclass f:\n    def put(self, x):\n        self.x = 
 @pytest.mark.parametrize(
     ("declaration", "said"),
     [
-        ("@exercise(points=1)" + FUNCTION + CASES, "1 exercises and 0 mistakes proved"),
+        ("@exercise(points=1)" + FUNCTION + CASES, "1 exercise and 0 mistakes proved"),
         ("@exercise(points=1)" + FUNCTION, "needs a group of cases"),
         ("@exercise" + FUNCTION, "with its points"),
         ("@exercise(points=1, library='re')" + FUNCTION, "Did you mean `libraries`"),

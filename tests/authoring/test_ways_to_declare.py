@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 from nbformat import v4
-from support.courses import KINDS_LESSON, graded, invoke
+from support.courses import KINDS_LESSON, edit, graded, invoke
 
 from bayescamp.authoring.lessons.build import Lesson
 from bayescamp.notebook_files import notebook_text, read_notebook
@@ -185,3 +185,35 @@ def test_a_faulty_function_that_never_ends_is_refused(kinds, monkeypatch):
         kinds, RECURSIVE.replace("    return digits(", "    while text:\n        pass\n    return digits(")
     )
     assert code == 1 and "does not finish" in printed
+
+
+def test_an_exercise_is_renamed_in_its_declaration_and_its_check(kinds):
+    path = kinds.tests(KINDS_LESSON)
+    for old, new in ("largest", "greatest"), ("why_logs", "which"):
+        edit(path, old, new)
+        edit(kinds.solution(KINDS_LESSON), f'check(\\"{old}', f'check(\\"{new}')
+    before = len(read_notebook(kinds.handout(KINDS_LESSON)).cells)
+    code, printed = invoke(kinds, "build")
+    assert code == 0, printed
+    cells = read_notebook(kinds.handout(KINDS_LESSON)).cells
+    assert len(cells) == before and not [one for one in cells if one.cell_type == "code" and "largest" in one.source]
+
+
+def test_a_class_mistake_may_raise_too_early(kinds):
+    declarations = """
+@exercise(points=1, raises=ValueError)
+class f:
+    def take(self, n):
+        if n > 5:
+            raise ValueError
+        return 5 - n
+f.cases('some')(lambda rng: f().take(5).take(rng.randint(0, 7)).take(rng.randint(-99, 0)))
+@f.mistake
+class Strict(f):
+    'Five is allowed.'
+    def take(self, n):
+        if n >= 5:
+            raise ValueError
+"""
+    code, printed = declare(kinds, declarations)
+    assert code == 0, printed

@@ -31,7 +31,8 @@ def right_answers_pass(exercise: Exercise, solution: Namespace, specs: list[Spec
     for who, namespace in answers:
         verdicts = (verdict_on(spec, namespace) for spec in specs)
         if failure := next((verdict for verdict in verdicts if verdict.status != "passed"), None):
-            yield f"{who} fails:\n{verdict_card(failure).text.removesuffix('.')}"
+            way_out = "\nIf you have changed the reference, change its answer cell too, or delete that cell"
+            yield f"{who} fails:\n{verdict_card(failure).text.removesuffix('.')}" + way_out * (namespace is solution)
 
 
 def mistakes_are_named(exercise: Exercise, specs: list[Spec]) -> Iterator[str]:

@@ -11,6 +11,7 @@ from bayescamp.authoring.kinds.function_exercise import FunctionExercise, is_run
 from course_lib.checking.kinds.class_spec import OPERATIONS, ClassSpec, Script, perform
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument, encode_argument
+from course_lib.checking.spec import EXAMPLES
 
 
 class Recording:
@@ -99,7 +100,7 @@ class ClassExercise(FunctionExercise):
             except Exception:
                 return calls  # The caller meets the same error, and knows whether it is expected.
             calls[-1][3] = result is not made and (result is not None or arguments is None or _has_result(made, method))
-        if not any(call[3] for call in calls):
+        if not any(call[3] for call in calls) and group != EXAMPLES:  # An example may only be meant not to raise.
             raise self.error(f'a case of "{group}" tests nothing. End it with a call that returns a result')
         return calls
 

@@ -20,7 +20,6 @@ from bayescamp.authoring.kinds import function_cases
 from bayescamp.authoring.kinds.function_terms import Terms, TermsGiven
 from bayescamp.errors import CourseError
 from course_lib.checking import check_file
-from course_lib.checking.calling import raised
 from course_lib.checking.compare import Tolerance, difference
 from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument, encode_answer, encode_argument
@@ -118,7 +117,7 @@ class FunctionExercise(Exercise):
         return list(bound.args)
 
     def outcome(self, function: Function, arguments: list[Json]) -> Json:
-        """What the reference, or a mistake, returns for a case."""
+        """What the reference returns for a case."""
         with running():
             return encode_answer(function(*map(decode_argument, arguments)), self.terms.tables)
 
@@ -205,14 +204,16 @@ class FunctionExercise(Exercise):
 
     def results(self, spec: Spec, function: Function) -> list[Json]:
         """What a wrong answer gives on each case, or None where it happens to be right."""
-        results = []
-        with warnings.catch_warnings(action="ignore"):
+        results, request = [], {"may_change": [], "tables": self.terms.tables}
+        with warnings.catch_warnings(action="ignore"), running():
             for case in spec.cases:
-                try:
-                    result = shown = {"value": function_cases.stable(self.outcome(function, case.arguments))}
-                except Exception as error:
-                    result, shown = raised(error), {"error": type(error).__name__}
-                results.append(shown if flaw_of(spec, case, result) else None)
+                result = self.spec_class.call(function, case.arguments, None, request)
+                shown = (
+                    {"error": result["error"]}
+                    if "error" in result
+                    else {"value": function_cases.stable(result["value"])}
+                )
+                results.append(shown if flaw_of(spec, case, result | shown) else None)
         return results
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from nbformat import NotebookNode, from_dict
 
 from bayescamp.authoring.declarations.exercise import Exercise
-from bayescamp.authoring.lessons.generated_cells import FORM_TAG, complete
+from bayescamp.authoring.lessons.generated_cells import FORM_TAG, checked, complete
 from bayescamp.authoring.lessons.headings import stating_points
 from bayescamp.errors import CourseError
 from bayescamp.notebook_files import awarded
@@ -25,8 +25,10 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
             continue
         if name not in exercises:
             raise CourseError(
-                f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, or delete"
-                " its two cells." + " That module must have the name of the lesson's folder." * (not exercises)
+                f"{lesson} tests `{name}`, which autograde_tests/{lesson}.py does not declare. Add it there, give its"
+                " new name to `check`, or delete its two cells."
+                + " That module must have the name of the lesson's folder."
+                * (not exercises)
             )
         if name in asked:
             raise CourseError(f"{lesson} has two test cells for `{name}`. Delete one.")
@@ -50,9 +52,14 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
         if starter := exercise.starter():
             answer.metadata[STARTER] = starter
     if unasked := [name for name, exercise in exercises.items() if name not in asked and exercise.points]:
+        strays = [name for name in map(checked, notebook.cells) if name and name not in exercises]
+        way_out = (
+            f'Is check("{strays[0]}") misspelt?'
+            if strays
+            else f'Add a code cell with check("{unasked[0]}"), or delete the declaration.'
+        )
         raise CourseError(
-            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. Add a"
-            f' code cell with check("{unasked[0]}"), or delete the declaration.'
+            f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. {way_out}"
         )
     _refuse_shadowing(notebook, lesson, set(asked))
     return list(asked.values())

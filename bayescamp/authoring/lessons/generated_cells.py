@@ -23,14 +23,25 @@ award("{0}")
 _SOLUTION = re.compile(r"(?<=BEGIN SOLUTION\n)(?s:.*?)(?=^.*END SOLUTION)", re.MULTILINE)
 
 
+def checked(cell: NotebookNode) -> str:
+    """The exercise with whose check this cell begins, if any."""
+    found = cell.cell_type == "code" and _ONLY_A_CHECK.match(cell.source)
+    return found[1] if found else ""
+
+
 def complete(notebook: NotebookNode, exercises: dict[str, Exercise]) -> None:
     """Update the notebook in place. A cell with nothing but `check("name")` is enough to place an exercise."""
     untested = exercises.keys() - set(map(awarded, notebook.cells))
     cells: list[NotebookNode] = []
     for cell in notebook.cells:
-        if cell.cell_type == "code" and (found := _ONLY_A_CHECK.fullmatch(cell.source)) and found[1] in untested:
-            untested.remove(found[1])
-            cell.source = _TEST.format(found[1])
+        name, old = checked(cell), (grade_id(cell) or "").removesuffix("_test")
+        if name in untested and _ONLY_A_CHECK.fullmatch(cell.source):
+            untested.remove(name)
+            cell.source = _TEST.format(name)
+        elif name in exercises and awarded(cell) and old and old not in exercises:  # It has been renamed.
+            for one in [cell, *(above for above in cells if grade_id(above) == old)]:
+                one.source = re.sub(rf"(?<![\w.]){re.escape(old)}\b", name, one.source)
+                one.metadata.nbgrader.grade_id = one.metadata.nbgrader.grade_id.replace(old, name)
         if exercise := exercises.get(awarded(cell) or ""):
             _add_answer(cells, exercise)
         if not tagged(cell, QUESTION_TAG):
@@ -46,7 +57,7 @@ def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
     form, names = exercise.form(), {exercise.name}
     names.update(name for one in statements(form.solution if form else "") for name in one.binds)
     own = [cell for cell in above if cell.cell_type == "code" and _answers(cell, exercise.name, names)]
-    if form and not own and above and tagged(above[-1], FORM_TAG):  # The exercise has been renamed.
+    if form and not own and above and tagged(above[-1], FORM_TAG):  # It was copied from another exercise.
         own = above[-1:]
     if own and not form and "BEGIN SOLUTION" not in own[-1].source:
         return  # The author's own cell lacks its markers, which `mark_up` says.

@@ -62,12 +62,11 @@ class ClassSpec(FunctionSpec):
     is_named_in_file = True
 
     @staticmethod
-    def call(function: Answer, arguments: list[Json], watch: LibraryWatch, request: Json) -> Json:
+    def call(function: Answer, arguments: list[Json], watch: LibraryWatch | None, request: Json) -> Json:
         script = Script(function, request["tables"])
         result = call_once(script, arguments, watch, request["may_change"], request["tables"])
-        if script.reached < len(arguments) - 1:
-            result["is_a"] = []  # Only the last call may be expected to raise.
-        return result | {"reached": script.reached}
+        # Only the last call may be expected to raise.
+        return result | {"reached": script.reached} | ({"is_a": []} if script.reached < len(arguments) - 1 else {})
 
     def evidence(self, call: Call) -> dict[str, str]:
         """The calls up to the first that went wrong, and what came of that one."""
@@ -84,6 +83,8 @@ class ClassSpec(FunctionSpec):
         shown = Case(case.group, case.arguments[: last + 1], case.expected if case.raises else case.expected[last])
         result = result if "error" in result else result | {"value": result["value"][last]}
         rows = super().evidence(replace(call, case=shown, result=result, flaw=flaw))
+        if not is_due and "error" in result:
+            return rows | {"Expected": "no error"}
         return {label: row for label, row in rows.items() if is_due or label not in ("Expected", "Received")}
 
     def as_call(self, case: Case) -> str:

@@ -114,7 +114,7 @@ class FunctionSpec(Spec):
             return locate(namespace, cls.from_json(request["locate"]), request)
 
     @staticmethod
-    def call(function: Answer, arguments: list[Json], watch: LibraryWatch, request: Json) -> Json:
+    def call(function: Answer, arguments: list[Json], watch: LibraryWatch | None, request: Json) -> Json:
         """The result of one case."""
         return call_once(function, arguments, watch, request["may_change"], request["tables"])
 

@@ -101,6 +101,7 @@ def matches(variable: str, received: Plain, accepted: list[str], figures: int = 
 
 _SLIPS: list[tuple[str, Callable[[float], float], str]] = [
     ("percentage", lambda x: x / 100, "That is a percentage. Give a proportion, which lies between 0 and 1."),
+    ("a hundredth", lambda x: x * 100, "That is a hundredth of the right value. Is a percentage asked for?"),
     ("sign", lambda x: -x, "The size is right, but look at the sign."),
     ("upside down", lambda x: 1 / x, "The fraction is upside down."),
     ("log for probability", math.exp, "That is the logarithm of what is asked for."),

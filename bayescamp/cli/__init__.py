@@ -65,8 +65,9 @@ app.add_typer(mark.mark, name="mark")
 
 
 def main() -> None:
-    # jsonschema would spend two seconds importing this, for a check that notebooks do not use.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # jsonschema would spend two seconds importing these, for checks that notebooks do not use.
+    for name in "rfc3987_syntax", "isoduration":
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")  # a terminal that lacks a character is no reason to stop

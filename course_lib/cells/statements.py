@@ -68,7 +68,7 @@ def statements(source: str) -> tuple[Statement, ...]:
 
 def is_python(source: str) -> bool:
     """Whether the cell would start to run as it stands."""
-    return len(source) > _LONGEST or _parse(source.strip("\n").lstrip(" \t")) is not None
+    return len(source) > _LONGEST or bool(_parse(source) or _parse(source.strip("\n").lstrip(" \t")))
 
 
 def bound_names(node: ast.AST) -> Iterator[str]:
@@ -84,6 +84,7 @@ def bound_names(node: ast.AST) -> Iterator[str]:
             yield from bound_names(child)
 
 
+@lru_cache(maxsize=100)
 def _parse(text: str) -> ast.Module | None:
     """The tree, with IPython's own lines as `pass`."""
     for form in dict.fromkeys((text, _MAGIC.sub(r"\1pass", text))):

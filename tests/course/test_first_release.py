@@ -82,7 +82,7 @@ def test_its_public_names_take_the_same_parameters():
             (positional, named), (now_positional, now_named) = before, now
             assert now_positional[: len(positional)] == positional, name
             others = set(now_positional[len(positional) :] + now_named)
-            assert set(named) <= others, name
+            assert all(one in others or f"{one}=" in " ".join(others) for one in named), name  # or gained a default
             assert all("=" in one or "*" in one for one in others - set(named)), f"{name} needs a new argument"
 
 

@@ -7,8 +7,9 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from course_lib.checking.compare import is_number, number_pairs
+from course_lib.checking.kinds.function_spec import FunctionSpec
 from course_lib.checking.plain import Json, decode_argument
-from course_lib.checking.spec import Case, HiddenCase, Mistake, Spec
+from course_lib.checking.spec import Case, HiddenCase, Mistake
 
 if TYPE_CHECKING:
     from bayescamp.authoring.kinds.function_exercise import FunctionExercise
@@ -68,7 +69,7 @@ def absolute_tolerance(exercise: "FunctionExercise", cases: list[Case]) -> float
     return 1e-12 if signed else 0.0
 
 
-def swapped_arguments(exercise: "FunctionExercise", spec: Spec) -> Iterator[Mistake]:
+def swapped_arguments(exercise: "FunctionExercise", spec: FunctionSpec) -> Iterator[Mistake]:
     """The mistake that every exercise allows: two arguments of the same type in each other's place."""
     first = [decode_argument(argument) for _, argument in zip(spec.parameters, spec.cases[0].arguments)]
     for i, j in itertools.combinations(range(len(first)), 2):

@@ -117,7 +117,7 @@ class FunctionExercise(Exercise):
         return list(bound.args)
 
     def outcome(self, function: Function, arguments: list[Json]) -> Json:
-        """What the reference returns for a case."""
+        """What the reference, or a mistake, returns for a case."""
         with running():
             return encode_answer(function(*map(decode_argument, arguments)), self.terms.tables)
 
@@ -202,18 +202,19 @@ class FunctionExercise(Exercise):
         hidden = [case for group in groups for case in function_cases.hidden_cases(self, group, f"hidden {seed}")]
         return replace(visible, cases=visible.cases + hidden)
 
-    def results(self, spec: Spec, function: Function) -> list[Json]:
+    def results(self, spec: FunctionSpec, function: Function) -> list[Json]:
         """What a wrong answer gives on each case, or None where it happens to be right."""
-        results, request = [], {"may_change": [], "tables": self.terms.tables}
-        with warnings.catch_warnings(action="ignore"), running():
+        results = []
+        with warnings.catch_warnings(action="ignore"):
             for case in spec.cases:
-                result = self.spec_class.call(function, case.arguments, None, request)
-                shown = (
-                    {"error": result["error"]}
-                    if "error" in result
-                    else {"value": function_cases.stable(result["value"])}
-                )
-                results.append(shown if flaw_of(spec, case, result | shown) else None)
+                try:
+                    result = shown = {"value": function_cases.stable(self.outcome(function, case.arguments))}
+                except Exception as error:  # Whether that is right may depend on when, so the stand-in's way is taken.
+                    result = shown = {"error": type(error).__name__}
+                    if case.raises:
+                        with running():
+                            result = spec.call(function, case.arguments, None, spec.request())
+                results.append(shown if flaw_of(spec, case, result) else None)
         return results
 
 

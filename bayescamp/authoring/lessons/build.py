@@ -148,6 +148,7 @@ class Lesson:
         for path, content in outdated.items():
             files.write(path, content)
         build_record.remember(self.course, self.handed_out(with_practice))
+        keep(self.course, self.name, self.solution, self.versions)
         return list(outdated)
 
     def _refuse_to_overwrite(self, outdated: dict[Path, bytes]) -> None:

@@ -56,7 +56,8 @@ def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
     """`above` are the cells before the exercise's test."""
     form, names = exercise.form(), {exercise.name}
     names.update(name for one in statements(form.solution if form else "") for name in one.binds)
-    own = [cell for cell in above if cell.cell_type == "code" and _answers(cell, exercise.name, names)]
+    own = [cell for cell in above if grade_id(cell) == exercise.name]
+    own = own or [cell for cell in above if cell.cell_type == "code" and _answers(cell, exercise.name, names)]
     if form and not own and above and tagged(above[-1], FORM_TAG):  # It was copied from another exercise.
         own = above[-1:]
     if own and not form and "BEGIN SOLUTION" not in own[-1].source:
@@ -73,9 +74,7 @@ def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
 
 
 def _answers(cell: NotebookNode, exercise: str, names: set[str]) -> bool:
-    """Whether the cell is this exercise's, or defines its names and is no other's."""
-    if grade_id(cell) == exercise:
-        return True
+    """Whether the cell defines the exercise's names, and is no other's."""
     is_anothers = grade_id(cell) and exercise not in cell.source
     return not is_anothers and any(one.binds & names for one in statements(cell.source))
 

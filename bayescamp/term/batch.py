@@ -82,6 +82,11 @@ class _Grading:
             self.folders = {only: self.folders[only]}
         if renamed := renamed_and_removed(db, [name])[0]:
             raise CourseError(renamed[0])
+        if changed := lesson.changed_questions():
+            raise CourseError(
+                f"The question of {some(changed)} is no longer the one in notebooks/{name}, which students answered."
+                f" Restore its declaration and autograde_tests/draws.json. If you mean the change, build first."
+            )
         lesson.write_source()
         master = lesson.versions.master
         with db.transaction():

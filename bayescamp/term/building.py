@@ -49,6 +49,7 @@ def build_lessons(
             lesson.refuse_faults()
         elif prove_again or not build_record.is_proved(course, lesson.name):
             lesson.prove()
+        asked_anew = lesson.changed_questions()
         changed = [*lesson.outdated(), *lesson.leftovers()]
         if not check:
             lesson.delete_leftovers()
@@ -64,6 +65,8 @@ def build_lessons(
         else:
             proved = f"{count(len(lesson.exercises), 'exercise')} and {count(mistakes, 'mistake')}"
             say(f"{lesson.name}: {proved} proved, {state}")
+        if asked_anew:
+            say(f"  The question of {some(asked_anew)} has changed. Students who have the old one need the new one.")
         for note in lesson.notes() + (lesson.advice() if prove_again and not draft else []):
             say(f"  {note}")
     for note in removed:

@@ -8,6 +8,7 @@ from nbformat import v4
 from support.courses import KINDS_LESSON, auto_scores, edit, grade, invoke, solved, submit
 
 from bayescamp.authoring.lessons.build import Lesson
+from bayescamp.errors import CourseError
 from bayescamp.notebook_files import notebook_text, read_notebook
 from bayescamp.term.new_course import create_course
 
@@ -58,7 +59,10 @@ def test_drawn_numbers_outlast_a_new_seed_and_change_on_request(kinds):
     kinds.seed_file.write_text("another")
     assert invoke(kinds, "build")[0] == 0 and question(kinds) == asked
     kinds.draws_file.write_text('{"urn": "again"}')
-    assert invoke(kinds, "build")[0] == 0 and question(kinds) != asked
+    submit(kinds, "sample", read_notebook(kinds.handout(KINDS_LESSON)), KINDS_LESSON)
+    with pytest.raises(CourseError, match="urn is no longer the one"):
+        grade(kinds, KINDS_LESSON)
+    assert "The question of urn has changed" in invoke(kinds, "build")[1] and question(kinds) != asked
     assert json.loads(kinds.draws_file.read_text())["urn"].startswith("again #")
 
 

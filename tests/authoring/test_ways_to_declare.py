@@ -217,3 +217,11 @@ class Strict(f):
 """
     code, printed = declare(kinds, declarations)
     assert code == 0, printed
+
+
+def test_an_unmarked_key_and_a_variable_of_two_questions_are_refused(kinds):
+    question = "@pencil(points=1)\ndef %s(rng):\n    p = Problem('?')\n    p.ask('y', %d)\n    return p\n"
+    declarations = question % ("g", 1) + question % ("f", 2)
+    code, printed = declare(kinds, declarations, v4.new_code_cell("y = 1"))
+    assert code == 1 and "between ### BEGIN SOLUTION" in printed
+    assert "Two questions of 02_kinds ask for `y`" in declare(kinds, declarations)[1]

@@ -15,11 +15,12 @@ from bayescamp.authoring.declarations.exercise import Exercise
 from bayescamp.authoring.declarations.loading import load_exercises
 from bayescamp.authoring.lessons import build_record, run_solutions
 from bayescamp.authoring.lessons.exercise_cells import mark_up, stale_names
+from bayescamp.authoring.lessons.generated_cells import QUESTION_TAG
 from bayescamp.authoring.lessons.kept_versions import Versions, keep, kept
 from bayescamp.authoring.lessons.leaks import SCHEME, files_beside, misplaced_secrets, opening, secret_files
 from bayescamp.course import Course
 from bayescamp.errors import CourseError
-from bayescamp.notebook_files import awarded, notebook_text, read_notebook
+from bayescamp.notebook_files import awarded, notebook_text, read_cells, read_notebook
 from course_lib._practice import pools
 from course_lib.cells.roles import role, tagged
 from course_lib.checking import check_file
@@ -94,6 +95,12 @@ class Lesson:
         return (
             {} if not topics or _is_current(installed, content) else {self.handout.with_name(installed.name): content}
         )
+
+    def changed_questions(self) -> list[str]:
+        """The exercises whose question `build` would now write otherwise than it stands in `notebooks/`."""
+        built = {cell.get("id"): cell["source"] for cell in read_cells(self.handout)} if self.handout.is_file() else {}
+        written = [cell for cell in self.solution.cells if tagged(cell, QUESTION_TAG) and "id" in cell]
+        return [cell.id.rpartition("-")[0] for cell in written if built.get(cell.id, cell.source) != cell.source]
 
     def faults(self) -> list[str]:
         """What is wrong with the notebook as a handout, though work on it could still be graded."""

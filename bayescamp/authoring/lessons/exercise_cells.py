@@ -1,6 +1,7 @@
 """Give each exercise's two cells their nbgrader metadata, so that points are stated only in the declaration."""
 
 import ast
+from collections import Counter
 from collections.abc import Iterator
 
 from nbformat import NotebookNode, from_dict
@@ -62,6 +63,12 @@ def mark_up(notebook: NotebookNode, lesson: str, exercises: dict[str, Exercise])
             f"autograde_tests/{lesson}.py declares `{unasked[0]}`, but the notebook has no test cell for it. {way_out}"
         )
     _refuse_shadowing(notebook, lesson, set(asked))
+    forms = [form.solution for exercise in asked.values() if (form := exercise.form())]
+    blanks = Counter(line.partition(" = ")[0] for form in forms for line in form.split("\n"))
+    if shared := [blank for blank, times in blanks.items() if times > 1]:
+        raise CourseError(
+            f"Two questions of {lesson} ask for `{shared[0]}`, so one would replace the other. Rename one."
+        )
     return list(asked.values())
 
 

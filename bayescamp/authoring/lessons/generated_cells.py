@@ -1,6 +1,7 @@
 """The cells that `build` writes into a solution for its author: a hidden test, a first answer cell, and a question."""
 
 import re
+from itertools import takewhile
 
 from nbformat import NotebookNode, v4
 
@@ -56,12 +57,14 @@ def _add_answer(above: list[NotebookNode], exercise: Exercise) -> None:
     """`above` are the cells before the exercise's test."""
     form, names = exercise.form(), {exercise.name}
     names.update(name for one in statements(form.solution if form else "") for name in one.binds)
+    since_a_test = takewhile(lambda cell: not awarded(cell), reversed(above))
+    code = [cell for cell in since_a_test if cell.cell_type == "code"][::-1]
     own = [cell for cell in above if grade_id(cell) == exercise.name]
-    own = own or [cell for cell in above if cell.cell_type == "code" and _answers(cell, exercise.name, names)]
-    if form and not own and above and tagged(above[-1], FORM_TAG):  # It was copied from another exercise.
-        own = above[-1:]
-    if own and not form and "BEGIN SOLUTION" not in own[-1].source:
-        return  # The author's own cell lacks its markers, which `mark_up` says.
+    own = own or [cell for cell in code if _answers(cell, exercise.name, names)]
+    if form and not own and code and tagged(code[-1], FORM_TAG):  # It was copied from another exercise.
+        own = code[-1:]
+    if own and "BEGIN SOLUTION" not in own[-1].source and not tagged(own[-1], "explore"):
+        return  # The author's own cell lacks its markers, and would give the answer away. `mark_up` says so.
     if own and "BEGIN SOLUTION" in own[-1].source:
         answer = own[-1]
     elif source := f"{BEGIN}\n{END}" if form else exercise.first_solution():

@@ -218,7 +218,7 @@ def test_a_missing_database_driver_gets_one_line(toy):
     [("KeyboardInterrupt", 130, "Stopped."), ("OSError(28, 'No space left on device')", 1, "Make room on the disk")],
 )
 def test_an_early_ctrl_c_or_a_full_disk_gets_one_line(toy, error, code, message):
-    module = "typer" if code == 130 else "nbgrader.api"
+    module = "typer" if code == 130 else "sqlalchemy"
     program = (
         f"import runpy, sys\ndef hook(event, arguments):\n    if event == 'import' and arguments[0] == {module!r}:\n"
         f"        raise {error}\nsys.addaudithook(hook)\nrunpy.run_module('bayescamp', run_name='__main__')"

@@ -113,6 +113,30 @@ def test_a_process_that_the_system_kills_is_run_again(grader, monkeypatch):
     assert grader(grader.notebook(shares=answer)).scores == FULL and stopwatch.Stopwatch.read is read
 
 
+@linux
+def test_losing_the_server_under_a_sleeping_answer_is_trouble_and_no_hang(grader, monkeypatch):
+    read, sleepers = stopwatch.Stopwatch.read, []
+
+    def kill_the_server(self, family):
+        if not sleepers and Path(family[0].cwd(), "begun").exists():
+            sleepers.append(family[0])
+            family[0].parent().kill()
+        read(self, family)
+
+    monkeypatch.setattr(stopwatch.Stopwatch, "read", kill_the_server)
+    code = "open('begun', 'w').close(); __import__('signal').signal(2, lambda *_: None); time.sleep(999)"
+    with pytest.raises(AssertionError, match="Broken pipe|has stopped"):  # The fixture refuses a result of trouble.
+        grader(grader.notebook(shares=inside_shares(code)), cell_seconds=0.5)
+    assert not sleepers[0].is_running() or sleepers[0].status() == psutil.STATUS_ZOMBIE
+    assert grader(grader.notebook()).scores == FULL
+
+
+@linux
+def test_a_crash_is_seen_at_once_though_a_copy_of_the_process_lives_on(grader):
+    result = grader(grader.notebook(shares=inside_shares("os._exit(1) if os.fork() else time.sleep(999)")))
+    assert result.verdicts["shares_test"]["summary"] == "Your code made Python exit or crash."
+
+
 def test_imports_and_the_lessons_statements_get_the_lessons_time(grader):
     notebook = grader.notebook(shares=RIGHT_SHARES.replace(" / ", " * ONE * bool(sklearn.svm) / "))
     notebook.cells[position(notebook, "explore")].source += "\nimport sklearn.svm"

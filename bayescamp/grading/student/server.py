@@ -16,7 +16,7 @@ import sys
 import tempfile
 import threading
 import time
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import BinaryIO, NoReturn
 
@@ -92,6 +92,9 @@ def _work(shell: Shell, readable: list[tuple[str, bool]], incoming: int, outgoin
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
+        if sys.platform != "win32":  # The grader waits until the pipes close, so no copy of this process may hold them.
+            for pipe in (incoming, outgoing):
+                os.register_at_fork(after_in_child=partial(os.dup2, nowhere, pipe))
         requests, replies = os.fdopen(incoming, "rb"), os.fdopen(outgoing, "wb")
         terms = json.loads(requests.readline())
         workspace = _settle_in(Path(terms["workspace"]))

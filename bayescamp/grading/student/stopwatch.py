@@ -19,6 +19,11 @@ class Stopwatch:
         self._read_at = time.monotonic()
         self._cpu: float | None = None
 
+    @property
+    def unread(self) -> float:
+        """The seconds since the last reading."""
+        return time.monotonic() - self._read_at
+
     def read(self, family: list[psutil.Process]) -> None:
         now, cpu, is_kept_waiting = time.monotonic(), 0.0, False
         for member in family:

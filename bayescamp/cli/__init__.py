@@ -66,7 +66,7 @@ app.add_typer(mark.mark, name="mark")
 
 def main() -> None:
     # jsonschema would spend two seconds importing these, for checks that notebooks do not use.
-    for name in "rfc3987_syntax", "isoduration":
+    for name in "rfc3987_syntax", "rfc3986_validator", "isoduration":
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

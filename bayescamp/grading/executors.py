@@ -1,5 +1,6 @@
 """Where jobs run: in a pool of local processes, or on a Dask cluster."""
 
+import atexit
 import gc
 import importlib
 import logging
@@ -71,11 +72,11 @@ def local_pool(jobs: int | None) -> Iterator[Workers]:
 
 
 def _warm_up(secrets: tuple[str, ...]) -> None:
-    """The imports are here so that only the workers wait for them."""
+    """The imports are here so that only the workers wait for them. The server comes last, to leave the plan a core."""
     from bayescamp.grading.student.launch import launcher_for
 
-    launcher_for(secrets, spawn=False).warm_up()
     importlib.import_module("bayescamp.grading.job")
+    launcher_for(secrets, spawn=False).warm_up()
 
 
 def _hold_interrupts(hold: bool) -> None:
@@ -92,6 +93,7 @@ def _follow_the_grader() -> None:
         os._exit(1)
 
     gc.set_threshold(50_000)  # A job makes many objects and hardly any cycles.
+    atexit.register(os._exit, 0)  # This runs last, and spares the grader the wait while each object is freed.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=leave, daemon=True).start()
 

@@ -22,6 +22,11 @@ SPECS = {
 }
 NUMBERS = itertools.count()
 SLIPS = {
+    "named, and as easily mended on another line": """\
+def share_of_wins(deltas):
+    wins = sum(delta > 0 for delta in deltas)
+    losses = sum(delta < 0 for delta in deltas) #!
+    return wins / (wins + losses) #!""",
     "another name": """\
 def count_matches(tokens, words):
     total = 0

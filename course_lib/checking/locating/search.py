@@ -38,7 +38,10 @@ class _Effect(NamedTuple):
 
 class Search:
     def __init__(self, runs: Runs, seconds: float, is_named: bool) -> None:
-        """Where a hint names the mistake already, a line adds less, so only the best evidence is worth its risk."""
+        """Where a hint names the mistake already, a line adds less, so only the best evidence is worth its risk.
+
+        The hint may also speak of another line than the cheapest edit's, so there the dearer edits count as rivals.
+        """
         self._is_named = is_named
         self.runs, self.sandbox = runs, runs.sandbox
         self._start, self._seconds = time.perf_counter(), seconds
@@ -49,11 +52,14 @@ class Search:
 
     def finding(self) -> Finding | None:
         is_last_stage = self._is_named or self.sandbox.lacks or self._seconds < _FEWEST_SECONDS_FOR_PAIRS
+        mending: list[Edit] = []
         for cost in LIKELY, PLAUSIBLE, UNLIKELY, FAR_FETCHED:
-            if mending := self._single_edits(cost, _PAIRS if is_last_stage else _SINGLE_EDITS):
-                return _finding(
-                    mending, "either edit" if mending[1:] else "one edit", min(edit.label for edit in mending)
-                )
+            mending = self._single_edits(cost, _PAIRS if is_last_stage else _SINGLE_EDITS, mending)
+            if mending and not self._is_named:
+                break
+        if mending:
+            repair = min(edit.label for edit in _cheapest(mending))
+            return _finding(mending, "either edit" if mending[1:] else "one edit", repair)
         if is_last_stage:
             return plain_fault(self.runs)
         effects = self._effects()
@@ -68,10 +74,11 @@ class Search:
         except (SyntaxError, ValueError, TypeError):  # such as a `break` that was moved out of its loop
             return None
 
-    def _single_edits(self, cost: int, share: float) -> list[Edit]:
-        """The edits of this cost that mend every case. Once one is found, its rivals get all the time that is left."""
-        of_statements = (edit for edit in self._of_statements if edit.cost == cost)
-        mending: list[Edit] = []
+    def _single_edits(self, cost: int, share: float, found: list[Edit]) -> list[Edit]:
+        """`found`, and the edits of this cost that mend every case. Once there is one, its rivals get all the time."""
+        # A moved statement is no rival to a cheaper edit: it is mostly the same repair, seen from another line.
+        of_statements = [] if found else [edit for edit in self._of_statements if edit.cost == cost]
+        mending = list(found)
         for edit in itertools.chain(of_statements, *(edits(cost) for edits in self._in_expressions)):
             if not self._until(1 if mending else share):
                 break

@@ -24,6 +24,7 @@ from support.courses import (
     stock_gradebook,
     submit,
 )
+from support.processes import is_gone, wait_until
 
 from bayescamp import files
 from bayescamp.authoring.lessons.build import Lesson
@@ -127,7 +128,7 @@ def test_losing_the_server_under_a_sleeping_answer_is_trouble_and_no_hang(grader
     code = "open('begun', 'w').close(); __import__('signal').signal(2, lambda *_: None); time.sleep(999)"
     with pytest.raises(AssertionError, match="Broken pipe|has stopped"):  # The fixture refuses a result of trouble.
         grader(grader.notebook(shares=inside_shares(code)), cell_seconds=0.5)
-    assert not sleepers[0].is_running() or sleepers[0].status() == psutil.STATUS_ZOMBIE
+    wait_until(lambda: is_gone(sleepers[0]))
     assert grader(grader.notebook()).scores == FULL
 
 

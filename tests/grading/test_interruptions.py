@@ -7,12 +7,12 @@ import sqlite3
 import subprocess
 import sys
 import threading
-import time
 from contextlib import ExitStack, closing
 
 import psutil
 import pytest
 from support.courses import RIGHT_SHARES, TOY, WRONG_SHARES, auto_scores, grade, invoke, solved, submit
+from support.processes import is_gone, wait_until
 
 from bayescamp.gradebook.grades import LessonGrades
 
@@ -46,20 +46,6 @@ def rows(course):
     tables = ("bayescamp_result", "submitted_assignment", "grade")
     with closing(sqlite3.connect(course.root / "gradebook.db", timeout=30)) as db:
         return db.execute("SELECT " + ", ".join(f"(SELECT count(*) FROM {table})" for table in tables)).fetchone()
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def is_gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
 
 
 def assert_all_graded(course):

@@ -36,7 +36,7 @@ benchmarks: $(TOOLS)
 	$(BIN)/python benchmarks/library.py
 	$(BIN)/python benchmarks/published.py
 	$(BIN)/python benchmarks/grading.py
-	$(BIN)/python benchmarks/accidents.py
+	$(BIN)/python benchmarks/accidents.py 1000 5000
 	$(BIN)/python benchmarks/diagnosis.py
 	$(BIN)/python benchmarks/commands.py
 	$(BIN)/python benchmarks/first_run.py

@@ -234,7 +234,7 @@ def test_the_file_that_the_front_end_names_is_judged(student, monkeypatch, sign)
     path = student.save(student.notebook(shares=BLANK), "mine")
     student.save(student.notebook())
     if sign.isupper():
-        monkeypatch.setenv(sign, "from/the/servers/root/mine.ipynb")
+        monkeypatch.setenv(sign, "as/the/server/sees/mine.ipynb")
     else:
         student.run(f"{sign} = {str(path)!r}")
     assert "`mine.ipynb` is not ready" in student.card()

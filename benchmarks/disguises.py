@@ -25,17 +25,24 @@ def renamed(source: str, rng: Random) -> str:
     return "\n".join(re.sub(r"^( +return) ([^#\n]+)$", r"\1 (\n\2\n)", line) for line in lines)
 
 
-def rewritten(source: str, rng: Random) -> str:
-    """Renamed, with comparisons turned round, `+=` spelt out, an unused statement, and two first values swapped."""
+def padded(source: str, rng: Random) -> str:
+    """Renamed, with an unused statement, and two first values swapped."""
     tree = ast.parse(source)
     for node in list(ast.walk(tree)):
-        if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in _TURNED:
-            node.left, node.ops, node.comparators = node.comparators[0], [_TURNED[type(node.ops[0])]()], [node.left]
-        elif isinstance(node, ast.FunctionDef):
+        if isinstance(node, ast.FunctionDef):
             if all(re.fullmatch(r"\w+ = \W*\d*", ast.unparse(one)) for one in node.body[:2]):
                 node.body[:2] = node.body[1::-1]
             node.body.insert(rng.randrange(len(node.body)), ast.parse("spare = 0").body[0])
-    return renamed(re.sub(r"(\w+) ([-+])= (.*)", r"\1 = \1 \2 (\3)", ast.unparse(tree)), rng)
+    return renamed(ast.unparse(tree), rng)
+
+
+def rewritten(source: str, rng: Random) -> str:
+    """Padded, with comparisons turned round and `+=` spelt out."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Compare) and len(node.ops) == 1 and type(node.ops[0]) in _TURNED:
+            node.left, node.ops, node.comparators = node.comparators[0], [_TURNED[type(node.ops[0])]()], [node.left]
+    return padded(re.sub(r"(\w+) ([-+])= (.*)", r"\1 = \1 \2 (\3)", ast.unparse(tree)), rng)
 
 
 def reworded(text: str, rng: Random) -> str:

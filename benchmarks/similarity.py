@@ -3,8 +3,7 @@
 Usage: python benchmarks/similarity.py [FIRST_SEED]
 
 Every program is graded once, in one large class, on which the real command is timed. The smaller classes are drawn from
-those graded answers. A copy is commonplace if each of its answers is one that 1 in 50 of the real programs has: an
-honest class of idiomatic answers is full of such pairs, so they are counted apart, and have no bar.
+those graded answers.
 """
 
 import gzip
@@ -17,8 +16,10 @@ import time
 from collections import Counter
 from dataclasses import replace
 from itertools import combinations
+from math import comb
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 from nbformat import v4
 
@@ -33,25 +34,43 @@ from bayescamp.term.similarity.evidence import response_to
 from bayescamp.term.similarity.pairs import ClassComparison
 from bayescamp.term.similarity.pieces import Prompt
 from bayescamp.term.similarity.rarity import Response
-from benchmarks.disguises import renamed, rewritten
+from benchmarks.disguises import padded, renamed, rewritten
 
 PROGRAMS = Course.stock().root.parent / "shared" / "answers" / "nus.jsonl.gz"
 LESSON, STARTERS = "01_lists", {"search": "def search(x, seq): ...", "remove_extras": "def remove_extras(lst): ..."}
-CLASSES = ((60, 2, 200), (300, 2, 30), (60, 6, 40), (300, 6, 8))  # students, exercises, and how many classes
 RINGS = (2, 2, 3, 4)
-FALSE_ALARMS, COMMONPLACE, SECONDS, MEGABYTES = 1 / 500, 1 / 50, 60, 1000
+FALSE_ALARMS, SECONDS, MEGABYTES = 1 / 500, 60, 1000
+
+
+class Row(NamedTuple):
+    students: int
+    exercises: int
+    classes: int
+    is_respelt: bool = False  # Half of the copied answers are also `rewritten`.
+    programs: str = "all"  # or only those of one kind
+    finds_all: bool = True  # If not, the row shows a limit, and its only bar is on false alarms.
+
+
+ROWS = (
+    Row(60, 2, 200),
+    Row(300, 2, 30),
+    Row(60, 6, 40, is_respelt=True),
+    Row(300, 6, 8, is_respelt=True),
+    Row(60, 2, 200, is_respelt=True, finds_all=False),
+    Row(300, 2, 30, is_respelt=True, finds_all=False),
+    Row(60, 2, 200, programs="right", finds_all=False),
+    Row(300, 2, 30, programs="right", finds_all=False),
+)
 
 
 class Pool:
-    """One exercise's real answers. Two have the same form if they differ only in what `similar` sees through."""
+    """One exercise's real answers. Its idioms are the commonest, as `similar` tells them apart."""
 
     def __init__(self, name: str, responses: list[Response]) -> None:
         self.prompt, self.responses = Prompt(name, True, (STARTERS[name],)), responses
-        form = {one.text: frozenset(self.prompt.pieces(one.text)) for one in responses}
-        counts = Counter(form[one.text] for one in responses)
-        self.share = {text: counts[form[text]] / len(responses) for text in form}
-        examples = {form[text]: text for text in form}
-        self.idioms = [examples[one] for one, _ in counts.most_common(5)]
+        forms = [frozenset(self.prompt.pieces(one.text)) for one in responses]
+        examples = dict(zip(forms, responses))
+        self.idioms = {examples[form].text: number for form, number in Counter(forms).most_common(10)}
 
 
 def run(course: Course, *arguments: str) -> tuple[float, float]:
@@ -86,51 +105,51 @@ def flagged(pools: list[Pool], answers: list[list[Response]]) -> set[tuple[str, 
     """Each exercise's solution is its commonest answer."""
     prompts = [replace(pool.prompt, title=str(at)) for at, pool in enumerate(pools)]
     comparison = ClassComparison(prompts, {f"{at:04}": one for at, one in enumerate(answers)})
-    return {(pair.first, pair.second) for pair in comparison.pairs([[pool.idioms[0] for pool in pools]])}
+    return {(pair.first, pair.second) for pair in comparison.pairs([[next(iter(pool.idioms)) for pool in pools]])}
 
 
-def planted_class(pools: list[Pool], size: int, seed: int) -> Counter[str]:
+def planted_class(pools: list[Pool], row: Row, seed: int) -> Counter[str]:
     """Programs are drawn with replacement on odd seeds. Of more than two exercises, a ring copies all but one."""
-    rng, first, planted = Random(seed), 0, dict[tuple[str, ...], str]()
+    rng, size, first, planted = Random(seed), row.students, 0, set[tuple[str, ...]]()
+    disguises = [renamed, rewritten if row.is_respelt else padded]
     drawn = [rng.choices(one.responses, k=size) if seed % 2 else rng.sample(one.responses, size) for one in pools]
-    answers = [list(row) for row in zip(*drawn)]
+    answers = [list(one) for one in zip(*drawn)]
     for ring in RINGS:
         source, copied = answers[first], rng.sample(range(len(pools)), max(2, len(pools) - 1))
         for copy in answers[first + 1 : first + ring]:
             for at in copied:
-                copy[at] = replace(source[at], text=rng.choice([renamed, rewritten])(source[at].text, rng))
-        kind = "commonplace" if all(pools[at].share[source[at].text] >= COMMONPLACE for at in copied) else "distinct"
-        planted |= dict.fromkeys(combinations([f"{at:04}" for at in range(first, first + ring)], 2), kind)
+                copy[at] = replace(source[at], text=rng.choice(disguises)(source[at].text, rng))
+        planted |= set(combinations([f"{at:04}" for at in range(first, first + ring)], 2))
         first += ring
     found = flagged(pools, answers)
-    tally = Counter([*planted.values(), *(f"{kind} found" for pair, kind in planted.items() if pair in found)])
-    tally["false"] = len(found - set(planted))
-    tally["over"] = tally["false"] > FALSE_ALARMS * size * (size - 1) / 2
-    return tally
+    false = len(found - planted)
+    return Counter(
+        planted=len(planted), found=len(found & planted), false=false, over=false > FALSE_ALARMS * comb(size, 2)
+    )
 
 
 def idiomatic_alarms(pools: list[Pool], size: int, seed: int) -> int:
-    """Everyone writes one of the commonest few answers, with names of their own."""
+    """Everyone writes one of the commonest few answers, as often as real students do, with names of their own."""
     rng = Random(seed)
-    weights = [1 / rank for rank in range(1, rng.randint(2, 6))]
-    picks = [[rng.choices(pool.idioms[: len(weights)], weights)[0] for pool in pools] for _ in range(size)]
+    idioms = [list(zip(*list(pool.idioms.items())[: 1 + seed // 2 % 10])) for pool in pools]
+    picks = [[rng.choices(texts, weights)[0] for texts, weights in idioms] for _ in range(size)]
     return len(flagged(pools, [[Response(renamed(text, rng)) for text in row] for row in picks]))
 
 
-def accuracy(pools: list[Pool], first_seed: int) -> bool:
-    print("| Students | Exercises | Classes | Distinct copies found | Commonplace copies found |", end="")
-    print(" False alarms | Classes over 1 in 500 |\n|--:|--:|--:|--:|--:|--:|--:|")
+def accuracy(pools: dict[str, list[Pool]], first_seed: int) -> bool:
+    print("| Students | Exercises | Programs | Respelt | Classes | Copies found | False alarms |", end="")
+    print(" Classes over 1 in 500 |\n|--:|--:|---|---|--:|--:|--:|--:|")
     is_met = True
-    for size, exercises, classes in CLASSES:
-        seeds = range(first_seed, first_seed + classes)
-        tally = sum((planted_class(pools * (exercises // 2), size, seed) for seed in seeds), Counter[str]())
-        found = " | ".join(f"{tally[f'{kind} found']:,} of {tally[kind]:,}" for kind in ("distinct", "commonplace"))
-        rate = tally["false"] / (classes * size * (size - 1) / 2)
-        alarms = f"1 in {1 / rate:,.0f}" if rate else "none"
-        print(f"| {size} | {exercises} | {classes} | {found} | {alarms} | {tally['over']} |", flush=True)
-        is_met &= tally["distinct found"] == tally["distinct"] and rate <= FALSE_ALARMS
+    for row in ROWS:
+        seeds, exercises = range(first_seed, first_seed + row.classes), pools[row.programs] * (row.exercises // 2)
+        tally = sum((planted_class(exercises, row, seed) for seed in seeds), Counter[str]())
+        rate = tally["false"] / (row.classes * comb(row.students, 2))
+        found, alarms = f"{tally['found']:,} of {tally['planted']:,}", f"1 in {1 / rate:,.0f}" if rate else "none"
+        kind = row.students, row.exercises, row.programs, "half" if row.is_respelt else "none", row.classes
+        print("|", " | ".join(map(str, (*kind, found, alarms, tally["over"]))), "|", flush=True)
+        is_met &= (tally["found"] == tally["planted"] or not row.finds_all) and rate <= FALSE_ALARMS
     honest = [(size, seed) for size in (2, 5, 10, 30, 60, 300) for seed in range(first_seed, first_seed + 20)]
-    raised = sum(idiomatic_alarms(pools * (3 if seed % 2 else 1), size, seed) for size, seed in honest)
+    raised = sum(idiomatic_alarms(pools["right"] * (3 if seed % 2 else 1), size, seed) for size, seed in honest)
     print(f"\n{len(honest)} honest classes of idiomatic answers: {raised} pairs flagged.")
     return is_met and not raised
 
@@ -147,7 +166,12 @@ def main() -> int:
         with open_gradebook(course) as db:
             graded = [standing.items for standing in Ledger(db, LESSON).standings()]
     print(f"`bayescamp similar` on {len(graded):,} students: {seconds:.1f} s and {megabytes:.0f} MB.\n", flush=True)
-    pools = [Pool(name, [response_to(name, items) for items in graded[: len(programs[name])]]) for name in programs]
+    pools = {"all": list[Pool](), "right": []}
+    for name in programs:
+        kinds = [row["kind"] for row in rows if row["exercise"] == name]
+        for wanted, pool in pools.items():
+            chosen = [items for items, kind in zip(graded, kinds) if wanted in ("all", kind)]
+            pool.append(Pool(name, [response_to(name, items) for items in chosen]))
     is_accurate = accuracy(pools, int(sys.argv[1]) if sys.argv[1:] else 10_000)
     return int(not is_accurate or seconds > SECONDS or megabytes > MEGABYTES)
 

@@ -1,6 +1,7 @@
 """`bayescamp similar`: what it sees through, how it weighs a match, and what the command writes."""
 
 import csv
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -11,7 +12,7 @@ from bayescamp.pages.similar import Exhibit, ShownPair, similar_page
 from bayescamp.term.similarity.pairs import SOLUTION, ClassComparison
 from bayescamp.term.similarity.pieces import MOST_PIECES, Prompt
 from bayescamp.term.similarity.rarity import Response
-from benchmarks.disguises import renamed, reworded, rewritten
+from benchmarks.disguises import padded, renamed, reworded, rewritten
 
 SHARES = Prompt("shares", True, ('def shares(labels):\n    """Shares."""\n    raise NotImplementedError()',))
 SURPLUS = Prompt("surplus", True, ("def surplus(text, other):\n    raise NotImplementedError()",))
@@ -47,6 +48,10 @@ ODD = [
                 gap += sign
     return gap""",
 ]
+USUAL = [
+    IDIOMS[0][1],
+    "def surplus(text, other):\n    n = 0\n    for word in tokenize(text):\n        n += word > other\n    return n",
+]
 ESSAY = (
     "Picture a jar of marbles in which red outnumbers blue four to one. Blindfolded, with no clue from touch, anybody"
     " sensible would bet on red every single time. Unknown words give our classifier no clue either, so each score"
@@ -71,8 +76,8 @@ def flagged(answers, solution=()):
 @pytest.mark.parametrize("source", [*ODD, *IDIOMS[0], *IDIOMS[1]])
 def test_a_disguise_changes_no_piece(source):
     pieces = set(SHARES.pieces(source))
-    padded = source.replace("):\n", "):\n    '''Mine.'''\n    print(1)\n    for _ in []:\n        pass\n", 1)
-    for copy in renamed(source, Random(0)), rewritten(source, Random(0)), f"%load_ext x\n!ls\n{padded}":
+    idle = source.replace("):\n", "):\n    '''Mine.'''\n    print(1)\n    for _ in []:\n        pass\n", 1)
+    for copy in renamed(source, Random(0)), rewritten(source, Random(0)), f"%load_ext x\n!ls\n{idle}":
         assert set(SHARES.pieces(copy)) == pieces != set()
 
 
@@ -112,6 +117,62 @@ def test_those_who_share_unusual_code_are_found(size, ring):
 
 def test_the_same_code_is_no_evidence_once_much_of_the_class_has_it():
     assert not flagged(honest(30) | {f"taught-{at}": [*ODD, ""] for at in range(20)})
+
+
+def own_code(student):
+    """Short answers, each unlike anyone else's."""
+    return [f"def f(a):\n    return a.x{student}({student}).y{student}[{at}{student}]" for at in (1, 2)] + [""]
+
+
+def varied(size):
+    """A tenth of the class has the first idiom, and a quarter the second, but no one has both."""
+    answers = {f"sample-{at:03}": own_code(at) for at in range(size)}
+    for at, row in enumerate(answers.values()):
+        if at % 20 < 7:
+            row[at % 20 > 1] = USUAL[at % 20 > 1]
+    return answers
+
+
+@pytest.mark.parametrize("disguise", [renamed, padded])
+@pytest.mark.parametrize(("size", "ring"), [(60, 2), (60, 4), (300, 3)])
+def test_twins_are_found_in_a_varied_class_though_each_answer_is_usual(size, ring, disguise):
+    copies = {f"copy-{at}": [*(disguise(one, Random(at)) for one in USUAL), f"Own{at} words{at}"] for at in range(ring)}
+    pairs = compare(varied(size) | copies, [*USUAL, ""])
+    assert {(pair.first, pair.second) for pair in pairs} == set(combinations(copies, 2))
+    assert all(not pair.is_strong and pair.bits > 3 and len(pair.matches) == 2 for pair in pairs)
+
+
+def test_usual_answers_that_are_spelt_differently_make_no_twins_but_rarer_ones_do():
+    assert not flagged(varied(60) | {"a": [*USUAL, ""], "b": [USUAL[0], rewritten(USUAL[1], Random(0)), ""]})
+    ring = {f"copy-{at}": [IDIOMS[0][0], (rewritten if at else renamed)(USUAL[1], Random(at)), ""] for at in range(8)}
+    assert flagged(varied(60) | ring) == set(combinations(ring, 2))
+
+
+@pytest.mark.parametrize(
+    ("work", "students"),
+    [(["def f(a):\n    return 0", "def f(a, b):\n    return {}"], 2), ([IDIOMS[0][0], ""], 8), (USUAL, 15)],
+    ids=["stubs", "one answer", "taught together"],
+)
+def test_some_who_have_all_the_same_code_are_no_twins(work, students):
+    others = {f"sample-{at:03}": own_code(at) for at in range(60)}
+    assert not flagged(others | {f"same-{at}": [*work, ""] for at in range(students)})
+
+
+@pytest.mark.parametrize(("size", "styles"), [(10, 5), (14, 5), (60, 10), (300, 12)])
+def test_a_class_that_follows_a_few_styles_has_no_twins(size, styles):
+    assert not flagged({f"sample-{at:03}": own_code(at % styles) for at in range(size)})
+
+
+def test_twins_with_one_rare_answer_are_no_evidence_where_students_often_agree():
+    answers = {f"sample-{at:02}": [own_code(at % 11)[0], own_code(at % 4)[1], ""] for at in range(60)}
+    assert not flagged(answers | {f"same-{at}": [IDIOMS[0][0], own_code(0)[1], ""] for at in range(8)})
+
+
+def test_in_a_large_class_that_writes_alike_a_less_usual_idiom_is_no_evidence_but_a_long_answer_is():
+    ending = "out = dict(sorted(out.items(), key=str))\n    return {c: out[c] for c in out}"
+    idiom = IDIOMS[0][1].replace("return out", ending)
+    assert not flagged(honest(300) | {who: [idiom, IDIOMS[1][0], ""] for who in "ab"})
+    assert flagged(honest(300) | {who: [ODD[0], IDIOMS[1][0], ""] for who in "ab"}) == {("a", "b")}
 
 
 def test_reworded_writing_is_found_among_words_of_ones_own():

@@ -8,6 +8,7 @@ import numpy as np
 
 from bayescamp.term.similarity.pieces import Prompt
 from bayescamp.term.similarity.rarity import LIKENESSES, LONG_WRITING, SAME, SHORT_CODE, AnswerIndex, Response
+from bayescamp.term.similarity.twins import twins
 
 SOLUTION = "(solution)"
 
@@ -17,6 +18,7 @@ _RARE_BITS, _ODD_BITS = 4, 9  # for one answer, and for the wrong results of all
 _FEWEST_BITS, _ENOUGH_BITS = 6, 11  # to be listed. More questions give chance more ways to match, so they ask for more
 _STRONG_BITS, _STRONG_ODDS = 15, 64  # The odds are against there being any such pair in the class by chance.
 _LARGEST_RING = 6
+_VARIED = 0.1  # A class is varied if it has a coding question on which at most this share of its pairs agree.
 
 
 class Match(NamedTuple):
@@ -46,6 +48,8 @@ class ClassComparison:
         by_prompt = zip(*(answers[student] for student in self.students))
         self.indexes = [AnswerIndex(prompt, list(responses)) for prompt, responses in zip(prompts, by_prompt)]
         self.answered = np.array([index.answered for index in self.indexes])
+        self.is_varied = any(one.prompt.is_code and one.agreement <= _VARIED for one in self.indexes)
+        self.twins = twins(self.indexes) if self.is_varied else {}
 
     def pairs(self, solutions: Sequence[Sequence[str]] = ()) -> list[SimilarPair]:
         """Strongest first. What two students both took from a solution is not held against them as a pair, too."""
@@ -105,16 +109,20 @@ class ClassComparison:
             compared = self.answered & self.answered[:, [own]] & ~(explained & explained[:, [own]])
             wrong = np.array([one.behaviour_bits(own, ring) for one in indexes]) * compared
         bits = np.maximum(bits, wrong) * compared
-        total = _together(bits, compared)
+        is_twin = np.isin(np.arange(size), [] if own is None else self.twins.get(own, [])) & bits.any(axis=0)
+        total = _together(bits, np.where(is_twin, bits > 0, compared))  # Twins' own words do not explain their code.
 
         comparisons = size if own is None else size * (size - 1) / 2
         is_strong = total >= max(_STRONG_BITS, math.log2(max(1, comparisons) * _STRONG_ODDS))
-        enough = _ENOUGH_BITS if own is None else np.clip(2 + compared.sum(axis=0), _FEWEST_BITS, _ENOUGH_BITS)
+        has_long = (bits[lengths >= 2 * SHORT_CODE] >= 1).any(axis=0)
+        # Where nearly everyone writes the same, a large class still has a few who share a less usual short idiom.
+        fewest = np.where(self.is_varied | has_long, _FEWEST_BITS, max(_FEWEST_BITS, math.log2(4 * size)))
+        enough = _ENOUGH_BITS if own is None else np.clip(1 + compared.sum(axis=0), fewest, _ENOUGH_BITS)
         # Short idioms add up by chance, so a weaker pair needs something more: a rare, a long or an oddly wrong match.
         is_rare = ((bits >= _RARE_BITS) & (levels > 0)).any(axis=0)
-        is_long = (bits[lengths >= 2 * SHORT_CODE] >= 1).any(axis=0) & (total >= _ENOUGH_BITS)
+        is_long = has_long & (total >= _ENOUGH_BITS)
         is_odd = wrong.sum(axis=0) >= _ODD_BITS
-        for other in np.flatnonzero(is_strong | (total >= enough) & (is_rare | is_long | is_odd)).tolist():
+        for other in np.flatnonzero(is_strong | is_twin | (total >= enough) & (is_rare | is_long | is_odd)).tolist():
             names = self.students[other], SOLUTION if own is None else self.students[own]
             order = -1 if own is not None and own < other else 1
             matches = [

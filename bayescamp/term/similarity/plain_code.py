@@ -9,11 +9,12 @@ import warnings
 from collections.abc import Iterator
 from typing import NamedTuple
 
-_TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\w+|[-+*/<>=!]=|\n|[^\s\\]""")
+_TOKEN = re.compile(r"""#.*|"{3}[\s\S]*?"{3}|'{3}[\s\S]*?'{3}|"[^"\n]*"|'[^'\n]*'|\w+|[-+*/<>=!]=|->|\n|[^\s\\]""")
 _MAGIC = re.compile(r"^([ \t]*)(?:%time(?:it)? |[%!](?![\s=]).*)", re.MULTILINE)
 _SENTENCE = re.compile(r"(?:\b(?!(?:" + "|".join(keyword.kwlist) + r")\b)[^\W\d]+ ){3}")
 _MIRRORED: dict[type, type] = {ast.Gt: ast.Lt, ast.GtE: ast.LtE}
 _NEGATED: dict[type, type] = {ast.In: ast.NotIn, ast.Eq: ast.NotEq, ast.Is: ast.IsNot}
+_RESPELT = {">", ">=", "+=", "-=", "*=", "/=", "else", "elif"}
 _BLOCKS = ("body", "handlers", "orelse", "finalbody")
 _ANY_NAME = "v"
 
@@ -39,6 +40,15 @@ def plain_lines(source: str, keep_unused: bool = False) -> list[PlainLine]:
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             continue
     return list(_unparsed(source))
+
+
+def spelling(source: str) -> tuple[str, ...]:
+    """The habits that `plain_lines` hides. They tell honest answers apart, and new names and layout leave them.
+
+    >>> spelling("n += (a > 2)  # or else"), spelling("n = n + (2 < a)")
+    (('+=', '>'), ())
+    """
+    return tuple(sorted(token.replace("elif", "else") for token in _TOKEN.findall(source) if token in _RESPELT))
 
 
 class _Plainer(ast.NodeTransformer):

@@ -54,7 +54,7 @@ class AnswerIndex:
         self._holders = np.split(owners, np.cumsum(self._counts))
         self.behaviours = np.unique(["", *(one.behaviour for one in responses)], return_inverse=True)[1][1:]
         self.answered = (self.sizes > 0) | (self.behaviours > 0)
-        self._agreement = _agreement([pieces.tobytes() for pieces in self.pieces if len(pieces)])
+        self.agreement = _agreement([pieces.tobytes() for pieces in self.pieces if len(pieces)])
 
     def _numbered(self, text: str) -> np.ndarray:
         return np.array(sorted(self._ids.setdefault(one, len(self._ids)) for one in self.prompt.pieces(text)), np.int32)
@@ -90,9 +90,9 @@ class AnswerIndex:
             if is_code:
                 shared = len(pieces) * likeness.in_code
                 length, most_bits = np.maximum(0, shared + rare - 2 * SHORT_CODE), shared / 3
-                unseen = np.maximum(self._agreement * 0.5 ** (length / 8), _LEAST_AGREEMENT) * 0.5 ** (length / 25)
+                unseen = np.maximum(self.agreement * 0.5 ** (length / 8), _LEAST_AGREEMENT) * 0.5 ** (length / 25)
             else:
-                unseen, most_bits = self._agreement * 0.5 ** np.maximum(0, rare / 1.5 - 7), rare / 1.5
+                unseen, most_bits = self.agreement * 0.5 ** np.maximum(0, rare / 1.5 - 7), rare / 1.5
                 others = np.where((rare >= LONG_WRITING) & (alike.sum() <= largest_ring), 0, others)
             chance = np.maximum(self._chance(others, unseen * likeness.ease), 0.5 ** np.minimum(most_bits, _MOST_BITS))
             odds += alike * likeness.of_copies / chance

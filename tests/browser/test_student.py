@@ -65,6 +65,7 @@ def test_a_student_practises_with_boxes_and_without(lab, page, tmp_path):
     posed = cell(page, "import practice")
     boxes, button = posed.locator(".widget-text input"), posed.get_by_role("button", name="Check")
     button.wait_for()
+    posed.get_by_text("documents into").first.wait_for()  # Markdown may be drawn after the boxes.
     documents, k = map(int, re.search(r"(\d+) documents into (\d+) folds", posed.inner_text()).groups())
 
     def answer(*values):
